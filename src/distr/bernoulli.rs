@@ -1,0 +1,114 @@
+use super::kernel::{Direct, Kernel, Layout, Tile};
+use super::retry::{Retry, Slot};
+use super::{Each, Elementwise, probability};
+use crate::error::Error;
+use crate::simd::Simd;
+
+/// `true` with probability `p`, which is resolved to 2^-80.
+///
+/// Sixteen bits decide all but one value in 65,536, and that one takes 64 more.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bernoulli {
+    /// Smaller words give `true`, and larger ones `false`.
+    tie: u16,
+    /// The chance of `true` on a tie.
+    rest: f64,
+}
+
+const WORDS: f64 = 65536.0;
+/// How many values are searched for the one tie that some of them are known to hold.
+const SPAN: usize = 256;
+
+impl Bernoulli {
+    /// # Errors
+    ///
+    /// `p` must be between 0 and 1.
+    #[inline]
+    pub fn new(p: f64) -> Result<Self, Error> {
+        probability(p)?;
+        Ok(Self::split(p))
+    }
+
+    /// A probability for each value.
+    ///
+    /// # Errors
+    ///
+    /// Each must be between 0 and 1.
+    pub fn each(ps: &[f64]) -> Result<Each<'_, Self>, Error> {
+        Each::new(ps, ps.iter().map(|&p| Self::new(p)))
+    }
+
+    #[inline]
+    fn split(p: f64) -> Self {
+        let tie = (p * WORDS) as u16;
+        Self { tie, rest: p * WORDS - f64::from(tie) }
+    }
+}
+
+/// `quick` gives a value and whether it is a tie, in a form that the compiler vectorises.
+#[inline(always)]
+fn run<P: Copy>(
+    params: impl Iterator<Item = P> + Clone,
+    first: usize,
+    tile: &Tile,
+    out: &mut [bool],
+    quick: impl Fn(P, u16) -> (bool, bool),
+    exact: impl Fn(P) -> Bernoulli,
+) {
+    let words =
+        tile.bytes[2 * first..].as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes));
+    let mut ties = 0;
+    for ((out, word), param) in out.iter_mut().zip(words.clone()).zip(params.clone()) {
+        let (value, tie) = quick(param, word);
+        (*out, ties) = (value, ties | u16::from(tie).wrapping_neg());
+    }
+    if ties != 0 {
+        for (i, ((out, word), param)) in out.iter_mut().zip(words).zip(params).enumerate() {
+            *out = exact(param).value(word, || tile.retry.skip(first + i));
+        }
+    }
+}
+
+impl Kernel for Bernoulli {
+    type Value = bool;
+    const LAYOUT: Layout = Layout::of::<u16>(1);
+
+    #[inline(always)]
+    fn run<S: Simd>(&self, _: S, tile: &Tile, out: &mut [bool]) {
+        let this = *self;
+        for (span, out) in out.chunks_mut(SPAN).enumerate() {
+            let quick = |_, word| (word < this.tie, word == this.tie);
+            run(0..SPAN, span * SPAN, tile, out, quick, |_| this);
+        }
+    }
+}
+
+impl Elementwise for Bernoulli {
+    type Slices<'a> = &'a [f64];
+
+    #[inline(always)]
+    fn run_each<S: Simd>(_: S, ps: &[f64], tile: &Tile, out: &mut [bool]) {
+        for (span, out) in out.chunks_mut(SPAN).enumerate() {
+            let quick = |&p: &f64, word| {
+                let rest = p * WORDS - f64::from(word);
+                (rest > 0.0, rest > 0.0 && rest < 1.0)
+            };
+            run(ps[tile.first + span * SPAN..].iter(), span * SPAN, tile, out, quick, |&p| {
+                Self::split(p)
+            });
+        }
+    }
+}
+
+impl Direct for Bernoulli {
+    type Word = u16;
+
+    #[inline]
+    fn value(&self, word: u16, retry: impl FnOnce() -> Retry) -> bool {
+        if word != self.tie {
+            return word < self.tie;
+        }
+        let more = retry().bits(0, Slot::Coin, 0) as u64;
+        u128::from(more) < (self.rest * (1_u128 << 64) as f64) as u128
+    }
+}

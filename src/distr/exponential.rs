@@ -1,0 +1,109 @@
+use super::kernel::{Buffered, Kernel, Layout, Param, Tile};
+use super::variates::{MAX_EXPONENTIAL, ln_of_unit};
+use super::{Each, Elementwise, no_overflow, not_negative, positive};
+use crate::error::{Error, require};
+use crate::math::Float;
+use crate::simd::Simd;
+
+/// The exponential distribution, by inversion. Values are above zero, and reach 44 means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Exponential<T> {
+    mean: T,
+}
+
+impl<T: Float> Exponential<T> {
+    /// From the rate, which is one over the mean.
+    ///
+    /// # Errors
+    ///
+    /// The rate must be positive, and not so extreme that a value could overflow or be zero.
+    #[inline]
+    pub fn new(rate: T) -> Result<Self, Error> {
+        positive("rate", rate)?;
+        let mean = T::round_from(1.0) / rate;
+        let holds = (2.0 * T::MIN_POSITIVE..=T::MAX / MAX_EXPONENTIAL).contains(&mean.into());
+        require(holds, "rate", rate, "such that no value overflows or is zero")?;
+        Ok(Self { mean })
+    }
+
+    /// From the mean, which NumPy calls the scale. A mean of 0 gives 0.
+    ///
+    /// # Errors
+    ///
+    /// The mean must be neither negative nor so large that a value could overflow.
+    #[inline]
+    pub fn with_mean(mean: T) -> Result<Self, Error> {
+        not_negative("mean", mean)?;
+        no_overflow("mean", mean, MAX_EXPONENTIAL * mean.into())?;
+        Ok(Self { mean })
+    }
+
+    /// A rate for each value.
+    ///
+    /// # Errors
+    ///
+    /// Each must be valid for [`new`](Self::new).
+    pub fn each(rates: &[T]) -> Result<Each<'_, Self>, Error> {
+        Each::new((rates, true), rates.iter().map(|&rate| Self::new(rate)))
+    }
+
+    /// A mean for each value.
+    ///
+    /// # Errors
+    ///
+    /// Each must be valid for [`with_mean`](Self::with_mean).
+    pub fn each_with_mean(means: &[T]) -> Result<Each<'_, Self>, Error> {
+        Each::new((means, false), means.iter().map(|&mean| Self::with_mean(mean)))
+    }
+}
+
+#[inline(always)]
+fn run<S: Simd, T: Float>(simd: S, param: Param<T>, is_rate: bool, tile: &Tile, out: &mut [T]) {
+    tile.map(
+        simd,
+        out,
+        #[inline(always)]
+        |site, word| {
+            let param = param.at(simd, tile, site);
+            ln_of_unit::<S, T>(tile, site, word) * -if is_rate { param.recip() } else { param }
+        },
+    );
+}
+
+impl<T: Float> Kernel for Exponential<T> {
+    type Value = T;
+    const LAYOUT: Layout = Layout::of::<T>(1).slower(3);
+
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
+        run(simd, Param::Same(self.mean), false, tile, out);
+    }
+}
+
+impl<T: Float> Elementwise for Exponential<T> {
+    /// The parameters, and whether they are rates.
+    type Slices<'a> = (&'a [T], bool);
+
+    #[inline(always)]
+    fn run_each<S: Simd>(simd: S, (params, are_rates): (&[T], bool), tile: &Tile, out: &mut [T]) {
+        run(simd, Param::Each(params), are_rates, tile, out);
+    }
+}
+
+impl<T: Float> Buffered for Exponential<T> {
+    type Source = Self;
+
+    fn source(&self) -> Self {
+        Self { mean: T::round_from(1.0) }
+    }
+
+    #[inline]
+    fn identity(&self) -> [u64; 2] {
+        [0; 2]
+    }
+
+    #[inline]
+    fn finish(&self, standard: T) -> T {
+        standard * self.mean
+    }
+}

@@ -1,0 +1,96 @@
+use super::finite;
+use super::kernel::{Direct, Kernel, Layout, Tile};
+use super::retry::Retry;
+use crate::error::{Error, require};
+use crate::math::Float;
+use crate::simd::{Simd, Vector};
+
+/// Floats from `low` up to but never `high`, on 2^24 (`f32`) or 2^53 (`f64`) even steps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Uniform<T> {
+    low: T,
+    step: T,
+    /// The last float below `high`, since rounding could reach `high` itself.
+    top: T,
+    form: Form,
+}
+
+/// A value is `low + step * k` for a whole k, but some ranges need a detour and one a shortcut.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    /// From 0 to 1, where nothing rounds.
+    Unit,
+    Plain,
+    /// The width would overflow or the step lose bits, so `low` and `step` are stored scaled, and
+    /// each value is multiplied by this.
+    Scaled(f64),
+}
+
+impl<T: Float> Uniform<T> {
+    const SPARE_BITS: usize = T::BITS - T::FRACTION_BITS - 1;
+
+    /// # Errors
+    ///
+    /// Both bounds must be finite, and `low` below `high`.
+    #[inline]
+    pub fn new(low: T, high: T) -> Result<Self, Error> {
+        finite("low", low)?;
+        finite("high", high)?;
+        require(low < high, "high", high, "above low")?;
+        let form = match (high - low).into() {
+            1.0 if low.into() == 0.0 => Form::Unit,
+            f64::INFINITY => Form::Scaled(2.0),
+            width if width < 2.0 * T::INTEGRAL * T::MIN_POSITIVE => {
+                Form::Scaled(T::EPSILON * T::EPSILON / 4.0)
+            }
+            _ => Form::Plain,
+        };
+        let scale = T::round_from(if let Form::Scaled(factor) = form { 1.0 / factor } else { 1.0 });
+        let step = (high * scale - low * scale) * T::round_from(T::EPSILON / 2.0);
+        Ok(Self { low: low * scale, step, top: high.predecessor(), form })
+    }
+}
+
+impl<T: Float> Kernel for Uniform<T> {
+    type Value = T;
+    const LAYOUT: Layout = Layout::of::<T>(1);
+
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
+        let Self { low, step, top, form } = *self;
+        if form == Form::Unit {
+            return tile.map(
+                simd,
+                out,
+                #[inline(always)]
+                |_, word| (word >> Self::SPARE_BITS).to_float::<T>() * (T::EPSILON / 2.0),
+            );
+        }
+        tile.map(
+            simd,
+            out,
+            #[inline(always)]
+            |_, word| {
+                let steps = (word >> Self::SPARE_BITS).to_float::<T>();
+                let value = steps * Vector::splat(simd, step) + Vector::splat(simd, low);
+                let value = if let Form::Scaled(factor) = form { value * factor } else { value };
+                value.min(Vector::splat(simd, top))
+            },
+        );
+    }
+}
+
+impl<T: Float> Direct for Uniform<T> {
+    type Word = T::Bits;
+
+    #[inline]
+    fn value(&self, word: T::Bits, _: impl FnOnce() -> Retry) -> T {
+        let steps = T::from_integer(word.into() >> Self::SPARE_BITS);
+        let value = match self.form {
+            Form::Unit => return steps * self.step,
+            Form::Plain => steps * self.step + self.low,
+            Form::Scaled(factor) => (steps * self.step + self.low) * T::round_from(factor),
+        };
+        if value < self.top { value } else { self.top }
+    }
+}

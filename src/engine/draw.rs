@@ -1,0 +1,144 @@
+//! Values one at a time.
+
+use super::fill::{Compiled, retry_at};
+use super::{Engine, Sampler};
+use crate::distr::kernel::{Buffered, Direct};
+use crate::simd::{Lane, Unsigned};
+use alloc::vec::Vec;
+use bytemuck::Zeroable;
+use core::any::TypeId;
+
+/// Values made ahead of the position. They are a cache: the position moves only as each is taken.
+#[derive(Clone)]
+pub struct Lookahead {
+    /// The bits of each value. A pair starts at an even index.
+    values: Vec<u64>,
+    next: usize,
+    /// Where the tape was left after the last value. If it has moved, the rest are stale.
+    position: usize,
+    source: (TypeId, [u64; 2]),
+}
+
+impl Lookahead {
+    /// No more than the smallest tile, so that the words stay in the tape's buffer.
+    const MOST: usize = 256;
+
+    #[inline]
+    pub fn new() -> Self {
+        Self { values: Vec::new(), next: 0, position: 0, source: (TypeId::of::<()>(), [0; 2]) }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.values.clear();
+    }
+}
+
+impl Engine {
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn draw_direct<K: Direct>(&mut self, kernel: &K) -> K::Value {
+        let word = match self.tape.buffered_word() {
+            Some(word) => word,
+            None => self.read_word::<K>(),
+        };
+        self.pending = None;
+        kernel.value(word, || {
+            let mut retry = retry_at(&self.tape, K::LAYOUT);
+            retry.position -= size_of::<K::Word>() as u128;
+            retry
+        })
+    }
+
+    #[cold]
+    #[track_caller]
+    fn read_word<K: Direct>(&mut self) -> K::Word {
+        let span = self.expect_span(K::LAYOUT, 1);
+        let mut word = K::Word::zeroed();
+        self.tape.seek(span.start);
+        self.tape.read(bytemuck::bytes_of_mut(&mut word));
+        word
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn draw_buffered<K: Buffered<Source: Compiled + 'static>>(
+        &mut self,
+        kernel: &K,
+    ) -> K::Value {
+        let source = (TypeId::of::<K::Source>(), kernel.identity());
+        let ahead = &self.lookahead;
+        let continues = ahead.source == source && ahead.position == self.tape.short_position();
+        let bits = match ahead.values.get(ahead.next) {
+            Some(&bits) if continues => bits,
+            _ => self.look_ahead(&kernel.source(), source, continues),
+        };
+        let layout = K::LAYOUT;
+        let starts_group = layout.pair.is_none() || self.lookahead.next.is_multiple_of(2);
+        self.tape.advance(if starts_group { layout.bytes(1) } else { 0 });
+        self.pending = layout.pair.filter(|_| starts_group);
+        self.lookahead.next += 1;
+        self.lookahead.position = self.tape.short_position();
+        kernel.finish(bytemuck::cast(<K::Value as Lane>::Bits::truncate(bits)))
+    }
+
+    /// Refills the lookahead, with more values each time that a run continues. Returns the next.
+    #[cold]
+    #[track_caller]
+    fn look_ahead<K: Compiled<Value: Lane>>(
+        &mut self,
+        kernel: &K,
+        source: (TypeId, [u64; 2]),
+        continues: bool,
+    ) -> u64 {
+        let span = self.expect_span(K::LAYOUT, 1);
+        let wanted = (8 * self.lookahead.values.len()).clamp(2, Lookahead::MOST);
+        let count = match continues && self.span(K::LAYOUT, wanted as u128).is_ok() {
+            true => wanted,
+            false => 1 + usize::from(K::LAYOUT.pair.is_some()),
+        };
+        let (mut few, mut many);
+        let values: &mut [K::Value] = if count <= 2 {
+            few = [K::Value::zeroed(); 2];
+            &mut few[..count]
+        } else {
+            many = [K::Value::zeroed(); Lookahead::MOST];
+            &mut many[..count]
+        };
+        self.tape.seek(span.start);
+        kernel.produce(&mut self.tape, 0, values);
+        self.tape.seek(span.start + if span.mid_pair { K::LAYOUT.bytes(1) as u128 } else { 0 });
+
+        let bits = |&value| -> u64 { bytemuck::cast::<_, <K::Value as Lane>::Bits>(value).into() };
+        let ahead = &mut self.lookahead;
+        ahead.values.clear();
+        ahead.values.extend(values.iter().map(bits));
+        (ahead.next, ahead.source) = (usize::from(span.mid_pair), source);
+        ahead.values[ahead.next]
+    }
+}
+
+/// The endless iterator of [`Sampler::iter`].
+#[derive(Debug)]
+pub struct Values<'a, D> {
+    pub(super) sampler: &'a D,
+    pub(super) rng: &'a mut Engine,
+}
+
+impl<D: Sampler> Iterator for Values<'_, D> {
+    type Item = D::Output;
+
+    #[inline]
+    fn next(&mut self) -> Option<D::Output> {
+        Some(self.sampler.draw(self.rng))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (usize::MAX, None)
+    }
+
+    fn nth(&mut self, n: usize) -> Option<D::Output> {
+        self.sampler.skip(self.rng, n as u128);
+        self.next()
+    }
+}

@@ -1,0 +1,127 @@
+//! The engine's generators: a key and a row number in, rows of 64 words out.
+//!
+//! The recurrences and their jumps also serve the one-lane generators in `classic`.
+
+pub mod gf2;
+pub mod lagged;
+pub mod sfc32;
+pub mod xoshiro;
+
+use crate::error::named;
+use crate::key::Key;
+use crate::simd::Cpu;
+use alloc::boxed::Box;
+
+/// The words in a row. This is part of the format, and has nothing to do with the CPU.
+pub const LANES: usize = 64;
+pub const ROW_BYTES: usize = 4 * LANES;
+
+/// The next 64 words of a stream, at any alignment.
+pub type Row = [u8; ROW_BYTES];
+
+/// The recurrence that makes an engine's words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Generator {
+    /// 64 lanes of Doty-Humphrey's sfc32, seeded afresh every 1,024 steps. The fastest.
+    #[default]
+    Sfc32 = 1,
+    /// 64 lanes of Blackman and Vigna's xoshiro128** 1.1, each 2^64 steps after the last.
+    Xoshiro128StarStar = 2,
+    /// 8 lanes of a four-tap additive lagged Fibonacci generator on 64-bit words.
+    LaggedFibonacci = 3,
+}
+
+named!(
+    Generator,
+    "generator",
+    Sfc32 = "sfc32",
+    Xoshiro128StarStar = "xoshiro128ss",
+    LaggedFibonacci = "lfg"
+);
+
+impl Generator {
+    /// Roughly how many rows could be generated in the time that reaching a far row takes.
+    pub(crate) fn seek_cost(self) -> usize {
+        match self {
+            Self::Sfc32 => sfc32::SEGMENT_ROWS / 2,
+            Self::Xoshiro128StarStar => 1 << 9,
+            Self::LaggedFibonacci => 1 << 15,
+        }
+    }
+}
+
+/// The state of a generator's lanes, ready to produce some row.
+#[derive(Clone)]
+pub struct Lanes {
+    next_row: u128,
+    state: State,
+}
+
+#[derive(Clone)]
+enum State {
+    Sfc32(Box<sfc32::Lanes>),
+    Xoshiro(Box<xoshiro::Lanes>),
+    Lagged(Box<lagged::Lanes>),
+}
+
+impl Lanes {
+    /// Brings `lanes` to `row`, by stepping if that is near and by building them anew if not.
+    #[inline]
+    pub fn reach(
+        lanes: &mut Option<Self>,
+        generator: Generator,
+        key: Key,
+        cpu: Cpu,
+        row: u128,
+    ) -> &mut Self {
+        let near = generator.seek_cost() as u128;
+        lanes.take_if(|lanes| row.wrapping_sub(lanes.next_row) > near);
+        let lanes = lanes.get_or_insert_with(|| Self::new(generator, key, cpu, row));
+        if lanes.next_row < row {
+            lanes.discard(cpu, (row - lanes.next_row) as usize);
+        }
+        lanes
+    }
+
+    /// Lanes at `row`, or as near before it as the generator can start.
+    fn new(generator: Generator, key: Key, cpu: Cpu, row: u128) -> Self {
+        match generator {
+            Generator::Sfc32 => {
+                let segment = row / sfc32::SEGMENT_ROWS as u128;
+                let state = State::Sfc32(Box::new(sfc32::Lanes::new(key, cpu, segment)));
+                Self { next_row: segment * sfc32::SEGMENT_ROWS as u128, state }
+            }
+            Generator::Xoshiro128StarStar => {
+                let state = State::Xoshiro(Box::new(xoshiro::Lanes::new(key, cpu, row)));
+                Self { next_row: row, state }
+            }
+            Generator::LaggedFibonacci => {
+                let state = State::Lagged(Box::new(lagged::Lanes::new(key, cpu, row)));
+                Self { next_row: row, state }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn discard(&mut self, cpu: Cpu, count: usize) {
+        const ROWS: usize = 16;
+        let mut sink = [[0; ROW_BYTES]; ROWS];
+        for done in (0..count).step_by(ROWS) {
+            self.generate(cpu, &mut sink[..ROWS.min(count - done)]);
+        }
+    }
+
+    pub fn generate(&mut self, cpu: Cpu, rows: &mut [Row]) {
+        self.next_row += rows.len() as u128;
+        match &mut self.state {
+            State::Sfc32(lanes) => lanes.generate(cpu, rows),
+            State::Xoshiro(lanes) => lanes.generate(cpu, rows),
+            State::Lagged(lanes) => lanes.generate(cpu, rows),
+        }
+    }
+}
+
+/// A backend narrower than a row walks down this many rows for each group of columns. They must
+/// stay in the first-level cache meanwhile.
+const WALK_ROWS: usize = 16;

@@ -1,0 +1,179 @@
+//! The keyed function from which all keys, lane states and retry words derive.
+//!
+//! It is Threefry4x32-20, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as
+//! 1, 2, 3" (2011). Its counter holds an index of 80 bits, a slot, a [`Domain`] and an attempt.
+
+use crate::simd::{Cpu, MAX_LANES, Simd, Vector, Word, vectorize};
+use core::num::Wrapping;
+
+/// Keeps the uses of one key apart. The numbers are part of the format.
+#[derive(Clone, Copy)]
+pub enum Domain {
+    SeedNumber = 1,
+    SeedBytes = 2,
+    SeedLength = 3,
+    Stream = 4,
+    Lanes = 5,
+    Retry = 6,
+    Job = 7,
+    Batch = 8,
+}
+
+/// An input of the keyed function.
+#[derive(Clone, Copy)]
+pub struct Counter {
+    pub domain: Domain,
+    /// Below 2^80.
+    pub index: u128,
+    pub slot: u8,
+    pub attempt: u32,
+}
+
+impl Counter {
+    #[inline]
+    pub fn new(domain: Domain, index: u128) -> Self {
+        Self { domain, index, slot: 0, attempt: 0 }
+    }
+
+    #[inline(always)]
+    fn words(self) -> [u32; 4] {
+        let tags = (self.domain as u32) << 24 | u32::from(self.slot) << 16;
+        let [low, middle, high, _] = bytemuck::must_cast::<u128, [u32; 4]>(self.index);
+        [low, middle, high | tags, self.attempt]
+    }
+}
+
+/// The first `count` of `steps`, each times `stride`.
+pub struct Offsets<'a> {
+    pub steps: &'a [u32; MAX_LANES],
+    pub stride: u32,
+    pub count: usize,
+}
+
+/// Outputs for several counters: `blocks[w][i]` is word `w` for counter `i`.
+pub type Blocks = [[u32; MAX_LANES]; 4];
+
+/// The 128 bits that identify a stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key(pub [u32; 4]);
+
+impl Key {
+    /// The key that `index` names within a domain.
+    pub fn derive(self, domain: Domain, index: u128) -> Self {
+        Self(self.block(Counter::new(domain, index)))
+    }
+
+    /// Chains through `bytes` eight at a time, and then through their number.
+    pub fn absorb(self, bytes: &[u8]) -> Self {
+        let chained = bytes.chunks(8).fold(self, |key, chunk| {
+            let mut padded = [0; 16];
+            padded[..chunk.len()].copy_from_slice(chunk);
+            key.derive(Domain::SeedBytes, u128::from_le_bytes(padded))
+        });
+        chained.derive(Domain::SeedLength, bytes.len() as u128)
+    }
+
+    pub fn block(self, counter: Counter) -> [u32; 4] {
+        threefry(self, counter.words().map(Wrapping), Wrapping).map(|word| word.0)
+    }
+
+    /// The blocks whose indices are that of `counter` plus each of the offsets.
+    pub fn blocks(&self, cpu: Cpu, counter: &Counter, offsets: &Offsets, out: &mut Blocks) {
+        vectorize!(cpu, |simd| blocks(simd, *self, *counter, offsets, out));
+    }
+
+    /// The blocks of [`Domain::Lanes`] from index `first` on.
+    pub fn lane_blocks(self, cpu: Cpu, first: u128) -> Blocks {
+        let (counter, mut out) = (Counter::new(Domain::Lanes, first), [[0; MAX_LANES]; 4]);
+        let steps = core::array::from_fn(|i| i as u32);
+        self.blocks(
+            cpu,
+            &counter,
+            &Offsets { steps: &steps, stride: 1, count: MAX_LANES },
+            &mut out,
+        );
+        out
+    }
+}
+
+#[inline(always)]
+fn blocks<S: Simd>(
+    simd: S,
+    key: Key,
+    counter: Counter,
+    &Offsets { steps, stride, count }: &Offsets,
+    out: &mut Blocks,
+) {
+    let [low, middle, high, attempt] = counter.words();
+    let [_, next_middle, next_high, _] =
+        Counter { index: counter.index + (1 << 32), ..counter }.words();
+    let mut at = 0;
+    while at < count {
+        let sum = Vector::load(simd, &steps[at..]) * u64::from(stride) + u64::from(low);
+        let carry = sum.less(u64::from(low));
+        let input = [
+            sum,
+            Vector::splat(simd, middle).replace(carry, u64::from(next_middle)),
+            Vector::splat(simd, high).replace(carry, u64::from(next_high)),
+            Vector::splat(simd, attempt),
+        ];
+        let output = threefry(
+            key,
+            input,
+            #[inline(always)]
+            |word| Vector::splat(simd, word),
+        );
+        for (word, row) in output.iter().zip(out.iter_mut()) {
+            word.store(&mut row[at..]);
+        }
+        at += Vector::<S, u32>::LANES;
+    }
+}
+
+#[inline(always)]
+fn threefry<W: Word>(Key(key): Key, counter: [W; 4], splat: impl Fn(u32) -> W) -> [W; 4] {
+    const ROTATIONS: [[usize; 8]; 2] =
+        [[10, 26, 11, 21, 13, 27, 23, 5], [6, 20, 17, 11, 25, 10, 18, 20]];
+    let key = [key[0], key[1], key[2], key[3], 0x1BD1_1BDA ^ key[0] ^ key[1] ^ key[2] ^ key[3]];
+
+    let [mut a, mut b, mut c, mut d] = counter;
+    macro_rules! add_key {
+        ($n:literal) => {
+            a = a + splat(key[$n % 5]);
+            b = b + splat(key[($n + 1) % 5]);
+            c = c + splat(key[($n + 2) % 5]);
+            d = d + splat(key[($n + 3) % 5].wrapping_add($n));
+        };
+    }
+    // Unrolled by a macro, since every rotation must be a constant.
+    macro_rules! four_rounds_and_key {
+        ($($n:literal)*) => {$(
+            let r = ROTATIONS[($n + 1) % 2];
+            (a, b, c, d) = mix(a, b, c, d, r[0], r[1]);
+            (a, d, c, b) = mix(a, d, c, b, r[2], r[3]);
+            (a, b, c, d) = mix(a, b, c, d, r[4], r[5]);
+            (a, d, c, b) = mix(a, d, c, b, r[6], r[7]);
+            add_key!($n);
+        )*};
+    }
+    add_key!(0);
+    four_rounds_and_key!(1 2 3 4 5);
+    [a, b, c, d]
+}
+
+#[inline(always)]
+fn mix<W: Word>(a: W, b: W, c: W, d: W, first: usize, second: usize) -> (W, W, W, W) {
+    let (a, c) = (a + b, c + d);
+    (a, b.rotl(first) ^ a, c, d.rotl(second) ^ c)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threefry_gives_the_published_answer() {
+        let words = threefry(Key([0; 4]), [Wrapping(0); 4], Wrapping);
+        assert_eq!([words[0].0, words[1].0], [0x9c6c_a96a, 0xe17e_ae66]);
+    }
+}

@@ -1,0 +1,81 @@
+//! The exponential function: e^x = 2^k e^r, for the whole k that leaves |r| <= ln(2) / 2.
+//!
+//! @EXP_ERROR@
+//! `scripts/fit_polynomials.py` refits the coefficients.
+
+use crate::simd::{Real, Simd, Vector};
+use core::f64::consts::{LN_2, LOG2_E};
+
+/// (e^r - 1 - r) / r^2, in r.
+const EXP_F32: [f64; 5] = [
+    0.4999999403953552,
+    0.1666652113199234,
+    0.04166821390390396,
+    0.008368786424398422,
+    0.00138277153018862,
+];
+const EXP_F64: [f64; 10] = [
+    0.5000000000000011,
+    0.16666666666666463,
+    0.041666666666523675,
+    0.008333333333453655,
+    0.0013888888946783139,
+    0.00019841269621866098,
+    2.4801486717151515e-05,
+    2.755744097196401e-06,
+    2.7633864967231723e-07,
+    2.506383440649393e-08,
+];
+
+/// What rounding ln(2) to each type loses.
+const LN_2_REST_F32: f64 = -1.904654323148236e-9;
+const LN_2_REST_F64: f64 = 2.3190468138462996e-17;
+
+impl<S: Simd, T: Real> Vector<S, T> {
+    /// Up to this magnitude, 2^k e^r is a normal number.
+    const PLAIN_EXP: f64 = if T::IS_SINGLE { 86.0 } else { 707.0 };
+    /// Adding this rounds to a whole number, and leaves that in the low bits.
+    const ROUNDER: f64 = 1.5 * T::INTEGRAL;
+
+    /// e^x for any x.
+    #[inline(always)]
+    pub fn exp(self) -> Self {
+        let plain = self.abs().less(Self::PLAIN_EXP).all();
+        // Beyond this every result is zero or infinite.
+        let limit = 1.25 * Self::PLAIN_EXP;
+        let (k, excess) = if plain { self } else { self.min(limit).max(-limit) }.reduce();
+        if plain {
+            return ((excess + 1.0).bits() + (k.bits() << T::FRACTION_BITS)).cast();
+        }
+        // 2^k may not be representable, but two halves of it are, and only the last step rounds.
+        let half = (k - Self::ROUNDER).mul_add(0.5, Self::ROUNDER);
+        let rest = k - half + Self::ROUNDER;
+        ((excess + 1.0) * half.power_of_two() * rest.power_of_two())
+            .replace(self.is_nan(), f64::NAN)
+    }
+
+    /// e^x - 1, accurate near zero, for x from 0 to 80.
+    #[inline(always)]
+    pub fn exp_m1(self) -> Self {
+        let (k, excess) = self.reduce();
+        let scale = k.power_of_two();
+        excess.mul_add(scale, scale - 1.0)
+    }
+
+    /// k + `ROUNDER`, and e^r - 1.
+    #[inline(always)]
+    fn reduce(self) -> (Self, Self) {
+        let rounded = self.mul_add(LOG2_E, Self::ROUNDER);
+        let k = rounded - Self::ROUNDER;
+        let rest = if T::IS_SINGLE { LN_2_REST_F32 } else { LN_2_REST_F64 };
+        let r = k.mul_add(-rest, k.mul_add(-LN_2, self));
+        let series = if T::IS_SINGLE { r.polynomial(EXP_F32) } else { r.polynomial(EXP_F64) };
+        (rounded, (r * r).mul_add(series, r))
+    }
+
+    /// 2^k, from k + `ROUNDER`.
+    #[inline(always)]
+    fn power_of_two(self) -> Self {
+        ((self.bits() + T::EXPONENT_BIAS) << T::FRACTION_BITS).cast()
+    }
+}

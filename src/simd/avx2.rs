@@ -1,0 +1,197 @@
+//! The AVX2 and FMA backend.
+#![allow(unsafe_code)]
+
+use super::{Kind, Lane, Real, Simd, Twice, Unsigned};
+use bytemuck::must_cast as cast;
+use core::arch::x86_64::*;
+
+/// Proof that the CPU has AVX2 and FMA.
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+impl Avx2 {
+    #[inline]
+    pub fn detect() -> Option<Self> {
+        cpufeatures::new!(features, "avx2", "fma");
+        features::get().then_some(Self(()))
+    }
+}
+
+/// Calls an intrinsic, reinterpreting its arguments and its result as needed.
+macro_rules! op {
+    ($intrinsic:ident $(::<$constant:tt>)? ($($argument:expr),*)) => {
+        // SAFETY: used only where `self` proves the CPU's support, and never to access memory.
+        cast(unsafe { $intrinsic $(::<$constant>)? ($(cast($argument)),*) })
+    };
+}
+pub(super) use op;
+
+impl Avx2 {
+    /// The low halves of `a` and `b`, and their high halves.
+    #[inline(always)]
+    fn transpose_halves(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        [op!(_mm256_permute2x128_si256::<0x20>(a, b)), op!(_mm256_permute2x128_si256::<0x31>(a, b))]
+    }
+}
+
+impl Simd for Avx2 {
+    type Register = __m256i;
+    type Wide = Twice<Twice<Self>>;
+
+    #[inline(always)]
+    fn wide(self) -> Self::Wide {
+        Twice(Twice(self))
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,fma")]
+        fn entry<R>(f: impl FnOnce() -> R) -> R {
+            f()
+        }
+        // SAFETY: `self` proves that the CPU has these features.
+        unsafe { entry(f) }
+    }
+
+    #[inline(always)]
+    fn splat<T: Lane>(self, value: T) -> __m256i {
+        match T::KIND {
+            Kind::U32 | Kind::F32 => op!(_mm256_set1_epi32(bytemuck::cast::<T, i32>(value))),
+            Kind::U64 | Kind::F64 => op!(_mm256_set1_epi64x(bytemuck::cast::<T, i64>(value))),
+        }
+    }
+
+    #[inline(always)]
+    fn add<T: Lane>(self, a: __m256i, b: __m256i) -> __m256i {
+        match T::KIND {
+            Kind::U32 => op!(_mm256_add_epi32(a, b)),
+            Kind::U64 => op!(_mm256_add_epi64(a, b)),
+            Kind::F32 => op!(_mm256_add_ps(a, b)),
+            Kind::F64 => op!(_mm256_add_pd(a, b)),
+        }
+    }
+
+    #[inline(always)]
+    fn sub<T: Lane>(self, a: __m256i, b: __m256i) -> __m256i {
+        match T::KIND {
+            Kind::U32 => op!(_mm256_sub_epi32(a, b)),
+            Kind::U64 => op!(_mm256_sub_epi64(a, b)),
+            Kind::F32 => op!(_mm256_sub_ps(a, b)),
+            Kind::F64 => op!(_mm256_sub_pd(a, b)),
+        }
+    }
+
+    #[inline(always)]
+    fn mul<T: Lane>(self, a: __m256i, b: __m256i) -> __m256i {
+        match T::KIND {
+            Kind::U32 => op!(_mm256_mullo_epi32(a, b)),
+            Kind::U64 => op!(_mm256_mul_epu32(a, b)),
+            Kind::F32 => op!(_mm256_mul_ps(a, b)),
+            Kind::F64 => op!(_mm256_mul_pd(a, b)),
+        }
+    }
+
+    #[inline(always)]
+    fn div<T: Real>(self, a: __m256i, b: __m256i) -> __m256i {
+        if T::IS_SINGLE { op!(_mm256_div_ps(a, b)) } else { op!(_mm256_div_pd(a, b)) }
+    }
+
+    #[inline(always)]
+    fn sqrt<T: Real>(self, a: __m256i) -> __m256i {
+        if T::IS_SINGLE { op!(_mm256_sqrt_ps(a)) } else { op!(_mm256_sqrt_pd(a)) }
+    }
+
+    #[inline(always)]
+    fn mul_add<T: Real>(self, a: __m256i, b: __m256i, c: __m256i) -> __m256i {
+        if T::IS_SINGLE { op!(_mm256_fmadd_ps(a, b, c)) } else { op!(_mm256_fmadd_pd(a, b, c)) }
+    }
+
+    #[inline(always)]
+    fn min<T: Real>(self, a: __m256i, b: __m256i) -> __m256i {
+        if T::IS_SINGLE { op!(_mm256_min_ps(a, b)) } else { op!(_mm256_min_pd(a, b)) }
+    }
+
+    #[inline(always)]
+    fn to_float<T: Real>(self, a: __m256i) -> __m256i {
+        if T::IS_SINGLE { op!(_mm256_cvtepi32_ps(a)) } else { super::portable::to_double(self, a) }
+    }
+
+    #[inline(always)]
+    fn and(self, a: __m256i, b: __m256i) -> __m256i {
+        op!(_mm256_and_si256(a, b))
+    }
+
+    #[inline(always)]
+    fn or(self, a: __m256i, b: __m256i) -> __m256i {
+        op!(_mm256_or_si256(a, b))
+    }
+
+    #[inline(always)]
+    fn xor(self, a: __m256i, b: __m256i) -> __m256i {
+        op!(_mm256_xor_si256(a, b))
+    }
+
+    #[inline(always)]
+    fn shl<T: Unsigned>(self, a: __m256i, count: u32) -> __m256i {
+        let by = self.splat(T::truncate(count.into()));
+        if T::BITS == 32 { op!(_mm256_sllv_epi32(a, by)) } else { op!(_mm256_sllv_epi64(a, by)) }
+    }
+
+    #[inline(always)]
+    fn shr<T: Unsigned>(self, a: __m256i, count: u32) -> __m256i {
+        let by = self.splat(T::truncate(count.into()));
+        if T::BITS == 32 { op!(_mm256_srlv_epi32(a, by)) } else { op!(_mm256_srlv_epi64(a, by)) }
+    }
+
+    #[inline(always)]
+    fn less<T: Lane>(self, a: __m256i, b: __m256i) -> __m256i {
+        // Only signed integers can be compared; flipping the top bit keeps the order.
+        let top = self.splat(T::Bits::truncate(1 << (T::BITS - 1)));
+        match T::KIND {
+            Kind::U32 => op!(_mm256_cmpgt_epi32(self.xor(b, top), self.xor(a, top))),
+            Kind::U64 => op!(_mm256_cmpgt_epi64(self.xor(b, top), self.xor(a, top))),
+            Kind::F32 => op!(_mm256_cmp_ps::<_CMP_LT_OQ>(a, b)),
+            Kind::F64 => op!(_mm256_cmp_pd::<_CMP_LT_OQ>(a, b)),
+        }
+    }
+
+    #[inline(always)]
+    fn select<T: Unsigned>(self, mask: __m256i, yes: __m256i, no: __m256i) -> __m256i {
+        if T::BITS == 32 {
+            op!(_mm256_blendv_ps(no, yes, mask))
+        } else {
+            op!(_mm256_blendv_pd(no, yes, mask))
+        }
+    }
+
+    #[inline(always)]
+    fn bitmask<T: Unsigned>(self, mask: __m256i) -> u32 {
+        if T::BITS == 32 { op!(_mm256_movemask_ps(mask)) } else { op!(_mm256_movemask_pd(mask)) }
+    }
+
+    #[inline(always)]
+    fn unzip<T: Unsigned>(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        let [a, b] = self.transpose_halves(a, b);
+        if T::BITS == 32 {
+            [op!(_mm256_shuffle_ps::<0x88>(a, b)), op!(_mm256_shuffle_ps::<0xDD>(a, b))]
+        } else {
+            [op!(_mm256_unpacklo_epi64(a, b)), op!(_mm256_unpackhi_epi64(a, b))]
+        }
+    }
+
+    #[inline(always)]
+    fn zip<T: Unsigned>(self, even: __m256i, odd: __m256i) -> [__m256i; 2] {
+        let [a, b] = if T::BITS == 32 {
+            [op!(_mm256_unpacklo_epi32(even, odd)), op!(_mm256_unpackhi_epi32(even, odd))]
+        } else {
+            [op!(_mm256_unpacklo_epi64(even, odd)), op!(_mm256_unpackhi_epi64(even, odd))]
+        };
+        self.transpose_halves(a, b)
+    }
+
+    #[inline(always)]
+    unsafe fn stream(self, to: *mut __m256i, value: __m256i) {
+        // SAFETY: `self` proves the CPU's support, and the caller answers for `to` and the fence.
+        unsafe { _mm256_stream_si256(to, value) }
+    }
+}

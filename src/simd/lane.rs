@@ -1,0 +1,104 @@
+//! The four types that a vector's lanes can have.
+
+use bytemuck::Pod;
+use core::fmt::Debug;
+use core::ops::{Add, Div, Mul, Sub};
+
+/// Lets a backend pick an instruction with a `match` that is resolved at compile time.
+pub enum Kind {
+    U32,
+    U64,
+    F32,
+    F64,
+}
+
+/// A type that a vector's lanes can have.
+pub trait Lane: Pod + PartialOrd + Debug + Send + Sync {
+    const KIND: Kind;
+    const BITS: usize = 8 * size_of::<Self>();
+    /// The unsigned integer of the same width.
+    type Bits: Unsigned;
+}
+
+/// `u32` or `u64`.
+pub trait Unsigned: Lane<Bits = Self> + Into<u64> {
+    /// Keeps the low bits.
+    fn truncate(value: u64) -> Self;
+}
+
+/// `f32` or `f64`. Constants are given as `f64`, so that one formula serves both.
+pub trait Real:
+    Lane + Into<f64> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
+    const IS_SINGLE: bool = Self::BITS == 32;
+    /// The stored bits of the significand.
+    const FRACTION_BITS: usize;
+    const FRACTION_MASK: u64 = (1 << Self::FRACTION_BITS) - 1;
+    const SIGN_MASK: u64 = 1 << (Self::BITS - 1);
+    const EXPONENT_BIAS: u64 = (1 << (Self::BITS - Self::FRACTION_BITS - 2)) - 1;
+    /// The smallest power of two from which on all floats are integers.
+    const INTEGRAL: f64 = (1_u64 << Self::FRACTION_BITS) as f64;
+    const EPSILON: f64 = 1.0 / Self::INTEGRAL;
+    const MIN_POSITIVE: f64;
+    const MAX: f64;
+
+    /// Rounds to the nearest.
+    fn round_from(value: f64) -> Self;
+    /// Rounds an integer below 2^63 to the nearest.
+    fn from_integer(value: u64) -> Self;
+    /// The largest float below this one.
+    fn predecessor(self) -> Self;
+
+    /// The bits of `value`, once rounded to this type.
+    #[inline(always)]
+    fn bits_of(value: f64) -> u64 {
+        bytemuck::cast::<Self, Self::Bits>(Self::round_from(value)).into()
+    }
+}
+
+macro_rules! lanes {
+    ($($bits:ident $bits_kind:ident, $real:ident $real_kind:ident;)*) => {$(
+        impl Lane for $bits {
+            const KIND: Kind = Kind::$bits_kind;
+            type Bits = $bits;
+        }
+
+        impl Lane for $real {
+            const KIND: Kind = Kind::$real_kind;
+            type Bits = $bits;
+        }
+
+        impl Unsigned for $bits {
+            #[inline(always)]
+            fn truncate(value: u64) -> Self {
+                value as $bits
+            }
+        }
+
+        impl Real for $real {
+            const FRACTION_BITS: usize = $real::MANTISSA_DIGITS as usize - 1;
+            const MIN_POSITIVE: f64 = $real::MIN_POSITIVE as f64;
+            const MAX: f64 = $real::MAX as f64;
+
+            #[inline(always)]
+            fn round_from(value: f64) -> Self {
+                value as $real
+            }
+
+            #[inline(always)]
+            fn from_integer(value: u64) -> Self {
+                value as i64 as $real
+            }
+
+            #[inline(always)]
+            fn predecessor(self) -> Self {
+                self.next_down()
+            }
+        }
+    )*};
+}
+
+lanes! {
+    u32 U32, f32 F32;
+    u64 U64, f64 F64;
+}

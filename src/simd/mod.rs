@@ -1,0 +1,95 @@
+//! A small vector trait, its backends, and the choice among them.
+//!
+//! A kernel is a function generic over [`Simd`] that computes with [`Vector`]s. It must be
+//! `#[inline(always)]`, closures included, because only the entry point that [`vectorize!`] wraps
+//! around it is compiled for the backend's instructions.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod backend;
+mod lane;
+mod portable;
+mod twice;
+mod vector;
+
+pub(crate) use backend::vectorize;
+pub use backend::{Backend, Cpu, dispatch};
+pub use lane::{Kind, Lane, Real, Unsigned};
+pub use twice::Twice;
+pub use vector::{Vector, Word};
+
+/// The most lanes that any vector has.
+pub const MAX_LANES: usize = 32;
+/// The size in bytes of the widest vector.
+pub const MAX_BYTES: usize = 128;
+
+/// A set of vector instructions. A value of the type proves that the CPU has them.
+///
+/// Every backend must give the same bits for each operation. `T` says how to read the lanes of the
+/// untyped register. A mask is a register of which only the top bit of each lane counts.
+pub trait Simd: Copy {
+    type Register: bytemuck::Pod;
+    /// Enough registers side by side to hide the latency of a long chain of arithmetic.
+    type Wide: Simd;
+
+    fn wide(self) -> Self::Wide;
+    /// Runs `f` in a function that is compiled for these instructions.
+    fn enter<R>(self, f: impl FnOnce() -> R) -> R;
+
+    fn splat<T: Lane>(self, value: T) -> Self::Register;
+    /// Wraps for integers, as `sub` and `mul` do.
+    fn add<T: Lane>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn sub<T: Lane>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// For `u64`, the full product of the low halves.
+    fn mul<T: Lane>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn div<T: Real>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn sqrt<T: Real>(self, a: Self::Register) -> Self::Register;
+    /// `a * b + c`, rounded once.
+    fn mul_add<T: Real>(
+        self,
+        a: Self::Register,
+        b: Self::Register,
+        c: Self::Register,
+    ) -> Self::Register;
+    /// `if a < b { a } else { b }`.
+    fn min<T: Real>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// Rounds integers whose top bit is clear to the nearest float.
+    fn to_float<T: Real>(self, a: Self::Register) -> Self::Register;
+
+    fn and(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn or(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn xor(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn shl<T: Unsigned>(self, a: Self::Register, count: u32) -> Self::Register;
+    fn shr<T: Unsigned>(self, a: Self::Register, count: u32) -> Self::Register;
+
+    /// All ones where `a < b`, which is false for NaN, and zeros elsewhere.
+    fn less<T: Lane>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn select<T: Unsigned>(
+        self,
+        mask: Self::Register,
+        yes: Self::Register,
+        no: Self::Register,
+    ) -> Self::Register;
+    /// Bit `i` is the top bit of lane `i`.
+    fn bitmask<T: Unsigned>(self, mask: Self::Register) -> u32;
+    #[inline(always)]
+    fn any<T: Unsigned>(self, mask: Self::Register) -> bool {
+        self.bitmask::<T>(mask) != 0
+    }
+
+    /// The even and the odd lanes of `a` followed by `b`.
+    fn unzip<T: Unsigned>(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2];
+    /// The inverse of `unzip`.
+    fn zip<T: Unsigned>(self, even: Self::Register, odd: Self::Register) -> [Self::Register; 2];
+
+    /// Stores past the cache, where the backend can.
+    ///
+    /// # Safety
+    ///
+    /// `to` must be aligned and valid for a write, and this thread must fence its stores before
+    /// anything accesses that memory again.
+    #[allow(unsafe_code)]
+    unsafe fn stream(self, to: *mut Self::Register, value: Self::Register);
+}

@@ -1,0 +1,208 @@
+//! The portable backend, on `wide`: SSE2, NEON, WebAssembly or plain code, by the build's target.
+
+use super::{Kind, Lane, Real, Simd, Twice, Unsigned, Vector};
+use bytemuck::must_cast as cast;
+use wide::{f32x4, f64x2, i32x4, i64x2, u32x4, u64x2};
+
+/// Needs nothing of the CPU beyond the build's target.
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+/// Evaluates an expression with the named registers read as one type.
+macro_rules! typed {
+    ($type:ty, |$($register:ident),*| $result:expr) => {{
+        $(let $register: $type = cast($register);)*
+        cast($result)
+    }};
+}
+
+/// `u64` to `f64` without a conversion instruction: each half is put in the significand of a
+/// power of two, and only the final sum rounds.
+#[inline(always)]
+pub fn to_double<S: Simd>(simd: S, register: S::Register) -> S::Register {
+    const LOW_UNIT: f64 = (1_u128 << 52) as f64;
+    const HIGH_UNIT: f64 = (1_u128 << 84) as f64;
+    let value = Vector::<S, u64>::new(simd, register);
+    let low = ((value & 0xFFFF_FFFF) | LOW_UNIT.to_bits()).cast::<f64>();
+    let high = ((value >> 32) | HIGH_UNIT.to_bits()).cast::<f64>();
+    (high - (HIGH_UNIT + LOW_UNIT) + low).register()
+}
+
+/// `wide` fuses its multiply-add only on these targets.
+const FUSED: bool = cfg!(any(
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "x86_64", target_feature = "fma")
+));
+
+#[inline(never)]
+fn fused_singles(a: [f32; 4], b: [f32; 4], c: [f32; 4]) -> [f32; 4] {
+    core::array::from_fn(|i| libm::fmaf(a[i], b[i], c[i]))
+}
+
+#[inline(never)]
+fn fused_doubles(a: [f64; 2], b: [f64; 2], c: [f64; 2]) -> [f64; 2] {
+    core::array::from_fn(|i| libm::fma(a[i], b[i], c[i]))
+}
+
+impl Simd for Portable {
+    type Register = u32x4;
+    type Wide = Twice<Self>;
+
+    #[inline(always)]
+    fn wide(self) -> Self::Wide {
+        Twice(self)
+    }
+
+    // Out of line like the other backends' entries, so that a dispatch stays a small function.
+    #[inline(never)]
+    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
+        f()
+    }
+
+    #[inline(always)]
+    fn splat<T: Lane>(self, value: T) -> u32x4 {
+        match T::KIND {
+            Kind::U32 | Kind::F32 => u32x4::splat(bytemuck::cast(value)),
+            Kind::U64 | Kind::F64 => cast(u64x2::splat(bytemuck::cast(value))),
+        }
+    }
+
+    #[inline(always)]
+    fn add<T: Lane>(self, a: u32x4, b: u32x4) -> u32x4 {
+        match T::KIND {
+            Kind::U32 => a + b,
+            Kind::U64 => typed!(u64x2, |a, b| a + b),
+            Kind::F32 => typed!(f32x4, |a, b| a + b),
+            Kind::F64 => typed!(f64x2, |a, b| a + b),
+        }
+    }
+
+    #[inline(always)]
+    fn sub<T: Lane>(self, a: u32x4, b: u32x4) -> u32x4 {
+        match T::KIND {
+            Kind::U32 => a - b,
+            Kind::U64 => typed!(u64x2, |a, b| a - b),
+            Kind::F32 => typed!(f32x4, |a, b| a - b),
+            Kind::F64 => typed!(f64x2, |a, b| a - b),
+        }
+    }
+
+    #[inline(always)]
+    fn mul<T: Lane>(self, a: u32x4, b: u32x4) -> u32x4 {
+        let low = u64x2::splat(0xFFFF_FFFF);
+        match T::KIND {
+            Kind::U32 => a * b,
+            Kind::U64 => typed!(u64x2, |a, b| (a & low) * (b & low)),
+            Kind::F32 => typed!(f32x4, |a, b| a * b),
+            Kind::F64 => typed!(f64x2, |a, b| a * b),
+        }
+    }
+
+    #[inline(always)]
+    fn div<T: Real>(self, a: u32x4, b: u32x4) -> u32x4 {
+        if T::IS_SINGLE { typed!(f32x4, |a, b| a / b) } else { typed!(f64x2, |a, b| a / b) }
+    }
+
+    #[inline(always)]
+    fn sqrt<T: Real>(self, a: u32x4) -> u32x4 {
+        if T::IS_SINGLE { typed!(f32x4, |a| a.sqrt()) } else { typed!(f64x2, |a| a.sqrt()) }
+    }
+
+    #[inline(always)]
+    fn mul_add<T: Real>(self, a: u32x4, b: u32x4, c: u32x4) -> u32x4 {
+        match (FUSED, T::IS_SINGLE) {
+            (true, true) => typed!(f32x4, |a, b, c| a.mul_add(b, c)),
+            (true, false) => typed!(f64x2, |a, b, c| a.mul_add(b, c)),
+            (false, true) => cast(fused_singles(cast(a), cast(b), cast(c))),
+            (false, false) => cast(fused_doubles(cast(a), cast(b), cast(c))),
+        }
+    }
+
+    #[inline(always)]
+    fn min<T: Real>(self, a: u32x4, b: u32x4) -> u32x4 {
+        self.less::<T>(a, b).bitselect(a, b)
+    }
+
+    #[inline(always)]
+    fn to_float<T: Real>(self, a: u32x4) -> u32x4 {
+        if T::IS_SINGLE { typed!(i32x4, |a| a.round_float()) } else { to_double(self, a) }
+    }
+
+    #[inline(always)]
+    fn and(self, a: u32x4, b: u32x4) -> u32x4 {
+        a & b
+    }
+
+    #[inline(always)]
+    fn or(self, a: u32x4, b: u32x4) -> u32x4 {
+        a | b
+    }
+
+    #[inline(always)]
+    fn xor(self, a: u32x4, b: u32x4) -> u32x4 {
+        a ^ b
+    }
+
+    #[inline(always)]
+    fn shl<T: Unsigned>(self, a: u32x4, count: u32) -> u32x4 {
+        if T::BITS == 32 { a << count } else { typed!(u64x2, |a| a << count) }
+    }
+
+    #[inline(always)]
+    fn shr<T: Unsigned>(self, a: u32x4, count: u32) -> u32x4 {
+        if T::BITS == 32 { a >> count } else { typed!(u64x2, |a| a >> count) }
+    }
+
+    #[inline(always)]
+    fn less<T: Lane>(self, a: u32x4, b: u32x4) -> u32x4 {
+        match T::KIND {
+            Kind::U32 => a.simd_lt(b),
+            Kind::U64 => typed!(u64x2, |a, b| a.simd_lt(b)),
+            Kind::F32 => typed!(f32x4, |a, b| a.simd_lt(b)),
+            Kind::F64 => typed!(f64x2, |a, b| a.simd_lt(b)),
+        }
+    }
+
+    #[inline(always)]
+    fn select<T: Unsigned>(self, mask: u32x4, yes: u32x4, no: u32x4) -> u32x4 {
+        let mask: u32x4 = if T::BITS == 32 {
+            typed!(i32x4, |mask| mask.is_negative())
+        } else {
+            typed!(i64x2, |mask| mask.is_negative())
+        };
+        mask.bitselect(yes, no)
+    }
+
+    #[inline(always)]
+    fn bitmask<T: Unsigned>(self, mask: u32x4) -> u32 {
+        // `wide` defines its bitmask only for lanes of all ones or all zeros.
+        if T::BITS == 32 {
+            typed!(i32x4, |mask| mask.is_negative().to_bitmask())
+        } else {
+            typed!(i64x2, |mask| mask.is_negative().to_bitmask())
+        }
+    }
+
+    #[inline(always)]
+    fn unzip<T: Unsigned>(self, a: u32x4, b: u32x4) -> [u32x4; 2] {
+        // On four lanes, zipping twice unzips; on two, the two are the same.
+        let [a, b] = self.zip::<T>(a, b);
+        if T::BITS == 32 { self.zip::<T>(a, b) } else { [a, b] }
+    }
+
+    #[inline(always)]
+    fn zip<T: Unsigned>(self, even: u32x4, odd: u32x4) -> [u32x4; 2] {
+        if T::BITS == 32 {
+            [even.interleave_low(odd), even.interleave_high(odd)]
+        } else {
+            typed!(u64x2, |even, odd| [even.interleave_low(odd), even.interleave_high(odd)])
+        }
+    }
+
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    unsafe fn stream(self, to: *mut u32x4, value: u32x4) {
+        // SAFETY: the caller answers for `to`.
+        unsafe { to.write(value) }
+    }
+}

@@ -1,0 +1,96 @@
+//! Two registers of any backend, used as one.
+//!
+//! A logarithm is a long chain of dependent operations. Interleaving the chains of several
+//! registers keeps the CPU busy while each waits.
+
+use super::{Lane, Real, Simd, Unsigned};
+
+/// The backend `S`, twice as wide.
+#[derive(Clone, Copy)]
+pub struct Twice<S>(pub S);
+
+/// Defines operations that apply to each half on its own.
+macro_rules! by_halves {
+    ($($name:ident $(<$t:ident: $bound:ident>)? ($($register:ident),* $(; $count:ident)?);)*) => {$(
+        #[inline(always)]
+        fn $name $(<$t: $bound>)? (
+            self, $($register: Self::Register,)* $($count: u32)?
+        ) -> Self::Register {
+            [
+                self.0.$name $(::<$t>)? ($($register[0],)* $($count)?),
+                self.0.$name $(::<$t>)? ($($register[1],)* $($count)?),
+            ]
+        }
+    )*};
+}
+
+impl<S: Simd> Simd for Twice<S> {
+    type Register = [S::Register; 2];
+    type Wide = S::Wide;
+
+    #[inline(always)]
+    fn wide(self) -> S::Wide {
+        self.0.wide()
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
+        self.0.enter(f)
+    }
+
+    #[inline(always)]
+    fn splat<T: Lane>(self, value: T) -> Self::Register {
+        let half = self.0.splat(value);
+        [half, half]
+    }
+
+    by_halves! {
+        add<T: Lane>(a, b);
+        sub<T: Lane>(a, b);
+        mul<T: Lane>(a, b);
+        div<T: Real>(a, b);
+        sqrt<T: Real>(a);
+        mul_add<T: Real>(a, b, c);
+        min<T: Real>(a, b);
+        to_float<T: Real>(a);
+        and(a, b);
+        or(a, b);
+        xor(a, b);
+        shl<T: Unsigned>(a; count);
+        shr<T: Unsigned>(a; count);
+        less<T: Lane>(a, b);
+        select<T: Unsigned>(mask, yes, no);
+    }
+
+    #[inline(always)]
+    fn bitmask<T: Unsigned>(self, [low, high]: Self::Register) -> u32 {
+        let lanes = size_of::<S::Register>() / size_of::<T>();
+        self.0.bitmask::<T>(low) | self.0.bitmask::<T>(high) << lanes
+    }
+
+    #[inline(always)]
+    fn any<T: Unsigned>(self, [low, high]: Self::Register) -> bool {
+        self.0.any::<T>(self.0.or(low, high))
+    }
+
+    #[inline(always)]
+    fn unzip<T: Unsigned>(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
+        let (a, b) = (self.0.unzip::<T>(a[0], a[1]), self.0.unzip::<T>(b[0], b[1]));
+        [[a[0], b[0]], [a[1], b[1]]]
+    }
+
+    #[inline(always)]
+    fn zip<T: Unsigned>(self, even: Self::Register, odd: Self::Register) -> [Self::Register; 2] {
+        [self.0.zip::<T>(even[0], odd[0]), self.0.zip::<T>(even[1], odd[1])]
+    }
+
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    unsafe fn stream(self, to: *mut Self::Register, [low, high]: Self::Register) {
+        // SAFETY: both halves of an aligned, writable array are aligned and writable.
+        unsafe {
+            self.0.stream(to.cast(), low);
+            self.0.stream(to.cast::<S::Register>().add(1), high);
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! Typed vectors with operators, over any backend.
+
+use super::{Lane, Real, Simd, Unsigned};
+use bytemuck::Zeroable;
+use core::marker::PhantomData;
+use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+/// As many `T` as the backend `S` handles at once. A vector of integers also serves as a mask.
+#[derive(Clone, Copy)]
+pub struct Vector<S: Simd, T> {
+    pub simd: S,
+    register: S::Register,
+    lane: PhantomData<T>,
+}
+
+/// What may stand to the right of an operator: a vector, or a constant for every lane.
+pub trait Operand<S: Simd, T>: Copy {
+    fn spread(self, simd: S) -> S::Register;
+}
+
+impl<S: Simd, T: Lane> Operand<S, T> for Vector<S, T> {
+    #[inline(always)]
+    fn spread(self, _: S) -> S::Register {
+        self.register
+    }
+}
+
+impl<S: Simd, T: Real> Operand<S, T> for f64 {
+    #[inline(always)]
+    fn spread(self, simd: S) -> S::Register {
+        simd.splat(T::round_from(self))
+    }
+}
+
+impl<S: Simd, T: Unsigned> Operand<S, T> for u64 {
+    #[inline(always)]
+    fn spread(self, simd: S) -> S::Register {
+        simd.splat(T::truncate(self))
+    }
+}
+
+impl<S: Simd, T: Lane> Vector<S, T> {
+    pub const LANES: usize = size_of::<S::Register>() / size_of::<T>();
+
+    #[inline(always)]
+    pub fn new(simd: S, register: S::Register) -> Self {
+        Self { simd, register, lane: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn register(self) -> S::Register {
+        self.register
+    }
+
+    #[inline(always)]
+    pub fn splat(simd: S, value: T) -> Self {
+        Self::new(simd, simd.splat(value))
+    }
+
+    /// A constant, on the backend of `self`.
+    #[inline(always)]
+    pub fn constant(self, value: impl Operand<S, T>) -> Self {
+        Self::new(self.simd, value.spread(self.simd))
+    }
+
+    #[inline(always)]
+    pub fn from_fn(simd: S, mut f: impl FnMut(usize) -> T) -> Self {
+        let mut vector = Self::new(simd, S::Register::zeroed());
+        for (index, lane) in vector.lanes_mut().iter_mut().enumerate() {
+            *lane = f(index);
+        }
+        vector
+    }
+
+    /// Reads the start of `bytes`, at any alignment.
+    #[inline(always)]
+    pub fn from_bytes(simd: S, bytes: &[u8]) -> Self {
+        Self::new(simd, bytemuck::pod_read_unaligned(&bytes[..size_of::<S::Register>()]))
+    }
+
+    /// Reads the start of `values`.
+    #[inline(always)]
+    pub fn load(simd: S, values: &[T]) -> Self {
+        Self::from_bytes(simd, bytemuck::must_cast_slice(&values[..Self::LANES]))
+    }
+
+    /// Writes to the start of `bytes`, at any alignment.
+    #[inline(always)]
+    pub fn store_bytes(self, bytes: &mut [u8]) {
+        bytes[..size_of::<S::Register>()].copy_from_slice(bytemuck::bytes_of(&self.register));
+    }
+
+    /// Writes to the start of `values`.
+    #[inline(always)]
+    pub fn store(self, values: &mut [T]) {
+        self.store_bytes(bytemuck::must_cast_slice_mut(&mut values[..Self::LANES]));
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self) -> &[T] {
+        bytemuck::must_cast_slice(core::slice::from_ref(&self.register))
+    }
+
+    #[inline(always)]
+    pub fn lanes_mut(&mut self) -> &mut [T] {
+        bytemuck::must_cast_slice_mut(core::slice::from_mut(&mut self.register))
+    }
+
+    /// The same bits, read as another type.
+    #[inline(always)]
+    pub fn cast<U: Lane>(self) -> Vector<S, U> {
+        Vector::new(self.simd, self.register)
+    }
+
+    #[inline(always)]
+    pub fn bits(self) -> Vector<S, T::Bits> {
+        self.cast()
+    }
+
+    #[inline(always)]
+    pub fn less(self, other: impl Operand<S, T>) -> Vector<S, T::Bits> {
+        Vector::new(self.simd, self.simd.less::<T>(self.register, other.spread(self.simd)))
+    }
+
+    #[inline(always)]
+    pub fn greater(self, other: impl Operand<S, T>) -> Vector<S, T::Bits> {
+        self.constant(other).less(self)
+    }
+
+    /// `other` where the mask is set, and `self` elsewhere.
+    #[inline(always)]
+    pub fn replace(self, mask: Vector<S, T::Bits>, other: impl Operand<S, T>) -> Self {
+        let other = other.spread(self.simd);
+        Self::new(self.simd, self.simd.select::<T::Bits>(mask.register, other, self.register))
+    }
+
+    /// The even and the odd lanes of `self` followed by `next`.
+    #[inline(always)]
+    pub fn unzip(self, next: Self) -> [Self; 2] {
+        let [even, odd] = self.simd.unzip::<T::Bits>(self.register, next.register);
+        [Self::new(self.simd, even), Self::new(self.simd, odd)]
+    }
+
+    /// The lanes of `self` and `odd` in turn.
+    #[inline(always)]
+    pub fn zip(self, odd: Self) -> [Self; 2] {
+        let [first, second] = self.simd.zip::<T::Bits>(self.register, odd.register);
+        [Self::new(self.simd, first), Self::new(self.simd, second)]
+    }
+}
+
+impl<S: Simd, T: Unsigned> Vector<S, T> {
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.simd.any::<T>(self.register)
+    }
+
+    #[inline(always)]
+    pub fn all(self) -> bool {
+        !(!self).any()
+    }
+
+    #[inline(always)]
+    pub fn bitmask(self) -> u32 {
+        self.simd.bitmask::<T>(self.register)
+    }
+
+    /// Writes each lane, converted, to the start of `out`.
+    #[inline(always)]
+    pub fn store_as<O>(self, out: &mut [O], convert: impl Fn(T) -> O) {
+        for (out, &lane) in out[..Self::LANES].iter_mut().zip(self.lanes()) {
+            *out = convert(lane);
+        }
+    }
+
+    /// The high and the low half of the full product with `factor`.
+    #[inline(always)]
+    pub fn widening_mul(self, factor: T) -> [Self; 2] {
+        const LOW: u64 = 0xFFFF_FFFF;
+        let (words, factor) = (self.cast::<u64>(), factor.into());
+        let (low, high) = (words * factor, (words >> 32) * factor);
+        if T::BITS == 32 {
+            return [((low >> 32) | (high & !LOW)).cast(), self * factor];
+        }
+        let mut middle = high + (low >> 32);
+        let mut top = middle >> 32;
+        if factor > LOW {
+            middle = (middle & LOW) + words * (factor >> 32);
+            top = top + (middle >> 32) + (words >> 32) * (factor >> 32);
+        }
+        [top.cast(), ((middle << 32) | (low & LOW)).cast()]
+    }
+
+    /// Rounds to the nearest float. The top bit must be clear.
+    #[inline(always)]
+    pub fn to_float<F: Real<Bits = T>>(self) -> Vector<S, F> {
+        Vector::new(self.simd, self.simd.to_float::<F>(self.register))
+    }
+}
+
+impl<S: Simd, T: Real> Vector<S, T> {
+    /// `self * factor + term`, rounded once.
+    #[inline(always)]
+    pub fn mul_add(self, factor: impl Operand<S, T>, term: impl Operand<S, T>) -> Self {
+        let simd = self.simd;
+        Self::new(simd, simd.mul_add::<T>(self.register, factor.spread(simd), term.spread(simd)))
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self::new(self.simd, self.simd.sqrt::<T>(self.register))
+    }
+
+    #[inline(always)]
+    pub fn recip(self) -> Self {
+        self.constant(1.0) / self
+    }
+
+    /// `self` where it is less than `other`, and `other` elsewhere.
+    #[inline(always)]
+    pub fn min(self, other: impl Operand<S, T>) -> Self {
+        Self::new(self.simd, self.simd.min::<T>(self.register, other.spread(self.simd)))
+    }
+
+    /// `self` where it is greater than `other`, and `other` elsewhere.
+    #[inline(always)]
+    pub fn max(self, other: impl Operand<S, T>) -> Self {
+        self.constant(other).replace(self.greater(other), self)
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        (self.bits() & !T::SIGN_MASK).cast()
+    }
+
+    #[inline(always)]
+    pub fn is_nan(self) -> Vector<S, T::Bits> {
+        self.abs().bits().greater(T::bits_of(f64::INFINITY))
+    }
+
+    /// Negates the lanes in which `word` is odd.
+    #[inline(always)]
+    pub fn negate_if_odd(self, word: Vector<S, T::Bits>) -> Self {
+        (self.bits() ^ (word << (T::BITS - 1))).cast()
+    }
+
+    /// Exact for magnitudes below half of [`Real::INTEGRAL`].
+    #[inline(always)]
+    pub fn floor(self) -> Self {
+        let nearest = self + 1.5 * T::INTEGRAL - 1.5 * T::INTEGRAL;
+        nearest - (nearest.greater(self) & T::bits_of(1.0)).cast::<T>()
+    }
+
+    /// Converts whole numbers from zero to below [`Real::INTEGRAL`].
+    #[inline(always)]
+    pub fn to_integer(self) -> Vector<S, T::Bits> {
+        (self + T::INTEGRAL).bits() & T::FRACTION_MASK
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident::$method:ident for $bound:ident = $primitive:ident $(<$t:ident>)?;)*) => {$(
+        impl<S: Simd, T: $bound, R: Operand<S, T>> $trait<R> for Vector<S, T> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: R) -> Self {
+                let simd = self.simd;
+                Self::new(simd, simd.$primitive $(::<$t>)? (self.register, other.spread(simd)))
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add::add for Lane = add<T>;
+    Sub::sub for Lane = sub<T>;
+    Mul::mul for Lane = mul<T>;
+    Div::div for Real = div<T>;
+    BitAnd::bitand for Unsigned = and;
+    BitOr::bitor for Unsigned = or;
+    BitXor::bitxor for Unsigned = xor;
+}
+
+impl<S: Simd, T: Unsigned> Shl<usize> for Vector<S, T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shl(self, count: usize) -> Self {
+        Self::new(self.simd, self.simd.shl::<T>(self.register, count as u32))
+    }
+}
+
+impl<S: Simd, T: Unsigned> Shr<usize> for Vector<S, T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shr(self, count: usize) -> Self {
+        Self::new(self.simd, self.simd.shr::<T>(self.register, count as u32))
+    }
+}
+
+impl<S: Simd, T: Unsigned> Not for Vector<S, T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ u64::MAX
+    }
+}
+
+impl<S: Simd, T: Real> Neg for Vector<S, T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        (self.bits() ^ T::SIGN_MASK).cast()
+    }
+}
+
+/// A wrapping 32-bit word or a vector of them, so that a recurrence is written once for both.
+pub trait Word:
+    Copy
+    + Add<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
+{
+    /// Rotates left. The compiler uses a single instruction where there is one.
+    #[inline(always)]
+    fn rotl(self, count: usize) -> Self {
+        (self << count) | (self >> (32 - count))
+    }
+}
+
+impl Word for core::num::Wrapping<u32> {}
+impl<S: Simd> Word for Vector<S, u32> {}

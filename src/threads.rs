@@ -1,0 +1,62 @@
+//! The only code that knows of threads. Without the `rayon` feature it runs on the calling one.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+#[cfg(feature = "rayon")]
+use rayon::prelude::*;
+
+/// The least work that repays waking a thread, in units of the time to generate one byte.
+const WAKE_COST: usize = 1 << 20;
+/// Several pieces for each thread even out the threads' speeds.
+const PIECES_PER_THREAD: usize = 8;
+
+/// How long to make the pieces of `len` values that cost `cost` each, when starting a piece costs
+/// `start_cost`. Gives `len` if threads would not pay.
+pub fn piece_len(len: usize, cost: usize, start_cost: usize) -> usize {
+    let affordable = len.saturating_mul(cost) / (WAKE_COST + start_cost);
+    if affordable < 2 {
+        return len;
+    }
+    // Only now, since asking starts rayon's pool.
+    #[cfg(feature = "rayon")]
+    let threads = rayon::current_num_threads();
+    #[cfg(not(feature = "rayon"))]
+    let threads = 1;
+    // A thread gets more than one piece only if their starts stay a small part of its work.
+    let rounds =
+        if threads == 1 { 1 } else { (affordable / threads / 32).clamp(1, PIECES_PER_THREAD) };
+    len.div_ceil(affordable.min(threads * rounds)).next_multiple_of(4096).min(len)
+}
+
+/// Calls `f` with each piece of `out` and the index of its first element. Returns the last result.
+pub fn for_each_piece<T: Send, R: Send>(
+    out: &mut [T],
+    piece_len: usize,
+    f: impl Fn(usize, &mut [T]) -> R + Sync,
+) -> Option<R> {
+    let run = |(index, piece)| f(index * piece_len, piece);
+    #[cfg(feature = "rayon")]
+    return out
+        .par_chunks_mut(piece_len)
+        .with_max_len(1)
+        .enumerate()
+        .map(run)
+        .reduce_with(|_, last| last);
+    #[cfg(not(feature = "rayon"))]
+    return out.chunks_mut(piece_len).enumerate().map(run).reduce(|_, last| last);
+}
+
+/// The results of `f` for each index, in order. Calls on one thread share a value from `init`.
+pub fn map_with<S, R: Send>(
+    indices: Range<usize>,
+    init: impl Fn() -> S + Sync,
+    f: impl Fn(&mut S, usize) -> R + Sync,
+) -> Vec<R> {
+    #[cfg(feature = "rayon")]
+    return indices.into_par_iter().map_init(&init, &f).collect();
+    #[cfg(not(feature = "rayon"))]
+    return {
+        let mut scratch = init();
+        indices.map(|index| f(&mut scratch, index)).collect()
+    };
+}
