@@ -5,7 +5,9 @@ use core::ops::Range;
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
 
-/// The least work that repays waking a thread, in units of the time to generate one byte.
+/// Costs are in units of the time to generate one byte, of which a nanosecond is about this many.
+pub const COST_PER_NANOSECOND: usize = 32;
+/// The least work that repays waking a thread.
 const WAKE_COST: usize = 1 << 20;
 /// Several pieces for each thread even out the threads' speeds.
 const PIECES_PER_THREAD: usize = 8;
@@ -13,7 +15,7 @@ const PIECES_PER_THREAD: usize = 8;
 /// How long to make the pieces of `len` values that cost `cost` each, when starting a piece costs
 /// `start_cost`. Gives `len` if threads would not pay.
 pub fn piece_len(len: usize, cost: usize, start_cost: usize) -> usize {
-    let affordable = len.saturating_mul(cost) / (WAKE_COST + start_cost);
+    let affordable = len.saturating_mul(cost) / WAKE_COST.saturating_add(start_cost);
     if affordable < 2 {
         return len;
     }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod chart;
+mod classic;
 mod destination;
 mod distribution;
 mod hist;
@@ -41,6 +42,13 @@ enum Command {
         #[command(flatten)]
         histogram: hist::Histogram,
     },
+    /// Write the outputs of a published generator, bit for bit
+    Classic {
+        #[command(flatten)]
+        sequence: classic::Sequence,
+        #[command(flatten)]
+        output: output::Output,
+    },
     /// Time this CPU beside mt19937 and memset
     Bench(bench::Bench),
     /// Show the backends that this CPU has, and the one in use
@@ -51,6 +59,7 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Gen { sampling, output } => sampling.feed(output),
         Command::Hist { sampling, histogram } => sampling.feed(histogram),
+        Command::Classic { sequence, output } => sequence.feed(output),
         Command::Bench(bench) => bench.run(),
         Command::Info => info(),
     };

@@ -27,13 +27,13 @@ pub fn scramble<W: Word>(word: W) -> W {
 }
 
 #[inline(always)]
-fn advance_one(state: [u32; 4]) -> [u32; 4] {
+pub fn advance_one(state: [u32; 4]) -> [u32; 4] {
     advance(state.map(Wrapping)).map(|word| word.0)
 }
 
-/// The state of one lane after `steps` steps.
-pub fn jump(state: [u32; 4], steps: u128) -> [u32; 4] {
-    gf2::apply(MODULUS.jump(steps), state, advance_one)
+/// The state of one lane after a jump that [`MODULUS`] computed.
+pub fn jump(state: [u32; 4], polynomial: u128) -> [u32; 4] {
+    gf2::apply(polynomial, state, advance_one)
 }
 
 /// The polynomial that leads from lane 0 to each lane, as hexadecimal digits, lowest first.
@@ -57,7 +57,7 @@ impl Lanes {
     pub fn new(key: Key, cpu: Cpu, row: u128) -> Self {
         let Key(seed) = key.derive(Domain::Lanes, 0);
         let seed = if seed == [0; 4] { [1, 0, 0, 0] } else { seed };
-        let first = if row == 0 { seed } else { jump(seed, row) };
+        let first = if row == 0 { seed } else { jump(seed, MODULUS.jump(row)) };
         vectorize!(cpu, |_simd| Self::spread(first))
     }
 
