@@ -2,7 +2,7 @@ use super::kernel::{Direct, Kernel, Layout, Tile};
 use super::retry::{Retry, Slot};
 use super::{Each, Elementwise, probability};
 use crate::error::Error;
-use crate::simd::Simd;
+use crate::simd::vectorize;
 
 /// `true` with probability `p`, which is resolved to 2^-80.
 ///
@@ -73,30 +73,31 @@ impl Kernel for Bernoulli {
     type Value = bool;
     const LAYOUT: Layout = Layout::of::<u16>(1);
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, _: S, tile: &Tile, out: &mut [bool]) {
+    fn run(&self, tile: &Tile, out: &mut [bool]) {
         let this = *self;
-        for (span, out) in out.chunks_mut(SPAN).enumerate() {
-            let quick = |_, word| (word < this.tie, word == this.tie);
-            run(0..SPAN, span * SPAN, tile, out, quick, |_| this);
-        }
+        vectorize!(tile.cpu(), |_simd| {
+            for (span, out) in out.chunks_mut(SPAN).enumerate() {
+                let quick = |_, word| (word < this.tie, word == this.tie);
+                run(0..SPAN, span * SPAN, tile, out, quick, |_| this);
+            }
+        });
     }
 }
 
 impl Elementwise for Bernoulli {
     type Slices<'a> = &'a [f64];
 
-    #[inline(always)]
-    fn run_each<S: Simd>(_: S, ps: &[f64], tile: &Tile, out: &mut [bool]) {
-        for (span, out) in out.chunks_mut(SPAN).enumerate() {
-            let quick = |&p: &f64, word| {
-                let rest = p * WORDS - f64::from(word);
-                (rest > 0.0, rest > 0.0 && rest < 1.0)
-            };
-            run(ps[tile.first + span * SPAN..].iter(), span * SPAN, tile, out, quick, |&p| {
-                Self::split(p)
-            });
-        }
+    fn run_each(ps: &[f64], tile: &Tile, out: &mut [bool]) {
+        let quick = |&p: &f64, word| {
+            let rest = p * WORDS - f64::from(word);
+            (rest > 0.0, rest > 0.0 && rest < 1.0)
+        };
+        vectorize!(tile.cpu(), |_simd| {
+            for (span, out) in out.chunks_mut(SPAN).enumerate() {
+                let ps = ps[tile.first + span * SPAN..].iter();
+                run(ps, span * SPAN, tile, out, quick, |&p| Self::split(p));
+            }
+        });
     }
 }
 

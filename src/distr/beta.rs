@@ -1,10 +1,11 @@
-use super::gamma::{self, Variate};
-use super::kernel::{Kernel, Layout, Param, Tile, bits_of, buffered};
+use super::gamma::{Finish, gammas};
+use super::kernel::{Kernel, Layout, Tile, bits_of, buffered};
+use super::lanes::Param;
 use super::retry::Retry;
 use super::{no_overflow, positive};
 use crate::error::Error;
 use crate::math::Float;
-use crate::simd::{Simd, Vector};
+use crate::simd::{Simd, Vector, for_each_block, vectorize, with_scratch};
 
 /// The beta distribution: x / (x + y), for gamma values x and y of the two shapes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,57 +36,48 @@ impl<T: Float> Kernel for Beta<T> {
     type Value = T;
     const LAYOUT: Layout = Layout { tile: TILE, ..Layout::of::<T>(4).slower(5) };
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        // Both gamma values may underflow if a shape is small. Their logarithms are used instead,
-        // times that shape, which keeps them finite.
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        // With a small shape both gamma values may underflow, so their logarithms are used.
         let least = if self.alpha < self.beta { self.alpha } else { self.beta };
-        let (in_logs, least) = (least.into() < 1.0, Vector::splat(simd, least));
-
-        // A value's words are those of a pair of gamma values, each with its own retry words.
-        let (mut few, mut many);
-        let gammas: &mut [T] = if out.len() <= 32 {
-            few = [T::zeroed(); 64];
-            &mut few
+        let finish = if least.into() < 1.0 {
+            Finish::Logarithm(least)
         } else {
-            many = [T::zeroed(); 2 * TILE];
-            &mut many
+            Finish::Scaled(Param::Same(T::round_from(1.0)))
         };
+        // A value's words are those of a pair of gamma values, each with its own retry words.
         let halves = Tile { retry: Retry { stride: tile.retry.stride / 2, ..tile.retry }, ..*tile };
-        let shapes = Param::Alternating([self.alpha, self.beta]);
-        gamma::run(
-            simd,
-            shapes,
-            &halves,
-            &mut gammas[..2 * out.len()],
-            #[inline(always)]
-            |_, variate| {
-                let Variate { shape, value, boost } = variate;
-                if !in_logs {
-                    return value;
-                }
-                let boost = boost.unwrap_or(value.constant(0.0));
-                value.ln_of_normal() * least - boost * (least / shape)
-            },
-        );
-
-        let gammas = Tile { bytes: bytemuck::must_cast_slice(gammas), ..*tile };
-        gammas.blocks::<S, T::Bits, T, 2, 1>(
-            simd,
-            out,
-            #[inline(always)]
-            |_, [first, second], out| {
-                let [mut x, mut y] = first.cast::<T>().unzip(second.cast());
-                if in_logs {
-                    let (smaller, one) = ((-(x - y).abs() / least).exp(), x.constant(1.0));
-                    (x, y) = (one.replace(x.less(y), smaller), smaller.replace(x.less(y), one));
-                }
-                // Dividing the smaller part keeps every float near 1 reachable.
-                let share = x.min(y) / (x + y);
-                share.replace(y.less(x), share.constant(1.0) - share).store(out);
-            },
-        );
+        with_scratch::<T, { 2 * TILE }>(2 * out.len(), |pairs| {
+            gammas(
+                &halves,
+                Param::Alternating([self.alpha, self.beta]),
+                finish,
+                &mut pairs[..2 * out.len()],
+            );
+            vectorize!(tile.cpu(), |simd| divide(simd.wide(), finish, pairs, out));
+        });
     }
+}
+
+#[inline(always)]
+fn divide<S: Simd, T: Float>(simd: S, finish: Finish<T>, pairs: &[T], out: &mut [T]) {
+    let lanes = Vector::<S, T>::LANES;
+    for_each_block(
+        out,
+        lanes,
+        #[inline(always)]
+        |at, out| {
+            let [mut x, mut y] = Vector::load(simd, &pairs[2 * at..])
+                .unzip(Vector::load(simd, &pairs[2 * at + lanes..]));
+            if let Finish::Logarithm(factor) = finish {
+                let (smaller, one) =
+                    ((-(x - y).abs() / Vector::splat(simd, factor)).exp(), x.constant(1.0));
+                (x, y) = (one.replace(x.less(y), smaller), smaller.replace(x.less(y), one));
+            }
+            // Dividing the smaller part keeps every float near 1 reachable.
+            let share = x.min(y) / (x + y);
+            share.replace(y.less(x), share.constant(1.0) - share).store(out);
+        },
+    );
 }
 
 buffered!(Beta<T: Float>, |this| bits_of(this.alpha, this.beta));

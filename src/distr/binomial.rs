@@ -1,8 +1,9 @@
 use super::counts::{self, Count, Law};
-use super::kernel::{Kernel, Layout, Param, Tile, buffered};
+use super::kernel::{Kernel, Layout, MAX_TILE, Tile, buffered};
+use super::lanes::Param;
 use super::{Each, Elementwise, probability};
 use crate::error::{Error, require, same_length};
-use crate::simd::Simd;
+use crate::simd::with_scratch;
 
 /// The number of successes in some trials, exactly: by inversion if the rarer outcome is expected
 /// fewer than 32 times, and else by rejection.
@@ -44,18 +45,22 @@ impl<T: Count> Kernel for Binomial<T> {
     type Value = T;
     const LAYOUT: Layout = counts::LAYOUT;
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        counts::run(simd, Law::Binomial(Param::Same(self.trials), Param::Same(self.p)), tile, out);
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        counts::run(Law::Binomial(Param::Same(self.trials.into()), Param::Same(self.p)), tile, out);
     }
 }
 
 impl<T: Count> Elementwise for Binomial<T> {
     type Slices<'a> = (&'a [T], &'a [f64]);
 
-    #[inline(always)]
-    fn run_each<S: Simd>(simd: S, (trials, ps): (&[T], &[f64]), tile: &Tile, out: &mut [T]) {
-        counts::run(simd, Law::Binomial(Param::Each(trials), Param::Each(ps)), tile, out);
+    fn run_each((trials, ps): (&[T], &[f64]), tile: &Tile, out: &mut [T]) {
+        let (trials, ps) = (&trials[tile.first..][..out.len()], &ps[tile.first..]);
+        with_scratch::<u64, MAX_TILE>(out.len(), |wide| {
+            wide.iter_mut().zip(trials).for_each(|(wide, &trials)| *wide = trials.into());
+            let law =
+                Law::Binomial(Param::Each(&wide[..trials.len()]), Param::Each(&ps[..trials.len()]));
+            counts::run(law, &Tile { first: 0, ..*tile }, out);
+        });
     }
 }
 

@@ -1,7 +1,6 @@
 use super::Integer;
 use super::kernel::{Direct, Kernel, Layout, Tile};
 use super::retry::Retry;
-use crate::simd::Simd;
 use core::marker::PhantomData;
 
 /// Integers whose bits are all random: the stream itself, read little-endian.
@@ -25,8 +24,7 @@ impl<T: Integer> Kernel for Bits<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<T>(1);
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, _: S, tile: &Tile, out: &mut [T]) {
+    fn run(&self, tile: &Tile, out: &mut [T]) {
         let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(out);
         bytes.copy_from_slice(&tile.bytes[..bytes.len()]);
     }

@@ -2,7 +2,6 @@ use super::kernel::{Buffered, Kernel, Layout, Tile};
 use super::{Gamma, no_overflow, positive};
 use crate::error::Error;
 use crate::math::Float;
-use crate::simd::Simd;
 
 /// The chi-squared distribution: the same values as [`Gamma`] with shape df / 2 and scale 2.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,14 +25,8 @@ impl<T: Float> Kernel for ChiSquared<T> {
     type Value = T;
     const LAYOUT: Layout = Gamma::<T>::LAYOUT;
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        self.0.run(simd, tile, out);
-    }
-
-    // Shares the gamma's machine code.
-    fn transform(&self, tile: &Tile, out: &mut [T]) {
-        self.0.transform(tile, out);
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        self.0.run(tile, out);
     }
 }
 

@@ -2,7 +2,6 @@ use super::kernel::{Direct, Kernel, Layout, Tile};
 use super::retry::Retry;
 use super::{Count, not_negative};
 use crate::error::{Error, require};
-use crate::simd::Simd;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
@@ -82,12 +81,11 @@ impl<T: Count> Kernel for Choice<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<u64>(1).slower(3);
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, _: S, tile: &Tile, out: &mut [T]) {
+    fn run(&self, tile: &Tile, out: &mut [T]) {
         let columns = &self.columns[..];
         assert!(!columns.is_empty(), "which lets the compiler drop the bounds check");
-        for (out, &word) in out.iter_mut().zip(tile.bytes.as_chunks().0) {
-            *out = T::truncate(look_up(columns, u64::from_le_bytes(word)));
+        for (out, word) in out.iter_mut().zip(tile.words()) {
+            *out = T::truncate(look_up(columns, word));
         }
     }
 }

@@ -1,6 +1,5 @@
 use super::kernel::{Kernel, Layout, Tile};
 use crate::error::Error;
-use crate::simd::Simd;
 
 /// The distribution `D` with its own parameters for each value, from `D::each`.
 ///
@@ -24,7 +23,7 @@ pub struct Each<'a, D: Elementwise> {
 pub trait Elementwise: Kernel {
     type Slices<'a>: Copy + Sync + core::fmt::Debug;
 
-    fn run_each<S: Simd>(simd: S, slices: Self::Slices<'_>, tile: &Tile, out: &mut [Self::Value]);
+    fn run_each(slices: Self::Slices<'_>, tile: &Tile, out: &mut [Self::Value]);
 }
 
 impl<'a, D: Elementwise> Each<'a, D> {
@@ -57,8 +56,7 @@ impl<D: Elementwise> Kernel for Each<'_, D> {
     type Value = D::Value;
     const LAYOUT: Layout = D::LAYOUT;
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [D::Value]) {
-        D::run_each(simd, self.slices, tile, out);
+    fn run(&self, tile: &Tile, out: &mut [D::Value]) {
+        D::run_each(self.slices, tile, out);
     }
 }

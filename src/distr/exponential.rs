@@ -1,9 +1,9 @@
-use super::kernel::{Buffered, Kernel, Layout, Param, Tile};
-use super::variates::{MAX_EXPONENTIAL, ln_of_unit};
+use super::kernel::{Buffered, Kernel, Layout, Tile};
+use super::variates::{MAX_EXPONENTIAL, Words, exponentials};
 use super::{Each, Elementwise, no_overflow, not_negative, positive};
 use crate::error::{Error, require};
 use crate::math::Float;
-use crate::simd::Simd;
+use crate::simd::vectorize;
 
 /// The exponential distribution, by inversion. Values are above zero, and reach 44 means.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,26 +57,12 @@ impl<T: Float> Exponential<T> {
     }
 }
 
-#[inline(always)]
-fn run<S: Simd, T: Float>(simd: S, param: Param<T>, is_rate: bool, tile: &Tile, out: &mut [T]) {
-    tile.map(
-        simd,
-        out,
-        #[inline(always)]
-        |site, word| {
-            let param = param.at(simd, tile, site);
-            ln_of_unit::<S, T>(tile, site, word) * -if is_rate { param.recip() } else { param }
-        },
-    );
-}
-
 impl<T: Float> Kernel for Exponential<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<T>(1).slower(3);
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        run(simd, Param::Same(self.mean), false, tile, out);
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        exponentials(tile, Words::All, self.mean, out);
     }
 }
 
@@ -84,9 +70,14 @@ impl<T: Float> Elementwise for Exponential<T> {
     /// The parameters, and whether they are rates.
     type Slices<'a> = (&'a [T], bool);
 
-    #[inline(always)]
-    fn run_each<S: Simd>(simd: S, (params, are_rates): (&[T], bool), tile: &Tile, out: &mut [T]) {
-        run(simd, Param::Each(params), are_rates, tile, out);
+    fn run_each((params, are_rates): (&[T], bool), tile: &Tile, out: &mut [T]) {
+        let one = T::round_from(1.0);
+        exponentials(tile, Words::All, one, out);
+        vectorize!(tile.cpu(), |_simd| {
+            for (value, &param) in out.iter_mut().zip(&params[tile.first..]) {
+                *value = *value * if are_rates { one / param } else { param };
+            }
+        });
     }
 }
 

@@ -1,9 +1,8 @@
-use super::Count;
-use super::kernel::{Kernel, Layout, Site, Tile, buffered};
-use super::probability;
-use super::variates::{MAX_EXPONENTIAL, ln_of_unit};
+use super::kernel::{Kernel, Layout, Tile, buffered};
+use super::variates::{MAX_EXPONENTIAL, Words, exponentials};
+use super::{Count, probability};
 use crate::error::Error;
-use crate::simd::{Simd, Vector};
+use crate::simd::{Simd, Vector, for_each_block, vectorize, with_scratch};
 use alloc::format;
 use core::marker::PhantomData;
 
@@ -33,24 +32,33 @@ impl<T: Count> Geometric<T> {
     }
 }
 
+const TILE: usize = Layout::of::<u64>(1).tile;
+
 impl<T: Count> Kernel for Geometric<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<u64>(1).slower(4);
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        let p = Vector::splat(simd, self.p);
-        let scale = (-p).ln_1p().recip().replace(!p.less(1.0), 0.0);
-        tile.blocks::<S, u64, T, 1, 1>(
-            simd,
-            out,
-            #[inline(always)]
-            |at, [word], out| {
-                let failures = (ln_of_unit::<S, f64>(tile, Site::Run(at), word) * scale).floor();
-                (failures.to_integer() + 1).store_as(out, T::truncate);
-            },
-        );
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        with_scratch::<f64, TILE>(out.len(), |waits| {
+            exponentials(tile, Words::All, 1.0, &mut waits[..out.len()]);
+            vectorize!(tile.cpu(), |simd| count_trials(simd.wide(), self.p, waits, out));
+        });
     }
+}
+
+#[inline(always)]
+fn count_trials<S: Simd, T: Count>(simd: S, p: f64, waits: &[f64], out: &mut [T]) {
+    let p = Vector::splat(simd, p);
+    let scale = (-(-p).ln_1p()).recip().replace(!p.less(1.0), 0.0);
+    for_each_block(
+        out,
+        Vector::<S, f64>::LANES,
+        #[inline(always)]
+        |at, out| {
+            let failures = (Vector::load(simd, &waits[at..]) * scale).floor();
+            (failures.to_integer() + 1).store_as(out, T::truncate);
+        },
+    );
 }
 
 buffered!(Geometric<T: Count>, |this| [this.p.to_bits(), 0]);

@@ -1,7 +1,7 @@
 //! What a distribution is to the engine: a pure function from a tile of words to values.
 
-use super::retry::{Picked, Retry};
-use crate::simd::{Lane, MAX_LANES, Simd, Unsigned, Vector, vectorize};
+use super::retry::Retry;
+use crate::simd::{Cpu, Lane, Simd, Unsigned, Vector, for_each_block};
 use bytemuck::{NoUninit, Pod, Zeroable};
 
 /// The most values in a tile.
@@ -74,12 +74,7 @@ pub trait Kernel: Sync {
     type Value: NoUninit + Zeroable + Send + Sync;
     const LAYOUT: Layout;
 
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [Self::Value]);
-
-    /// Runs on the tile's backend.
-    fn transform(&self, tile: &Tile, out: &mut [Self::Value]) {
-        vectorize!(tile.retry.cpu, |simd| self.run(simd.wide(), tile, out));
-    }
+    fn run(&self, tile: &Tile, out: &mut [Self::Value]);
 }
 
 /// A distribution cheap enough to make single values without vectors.
@@ -130,165 +125,46 @@ pub fn bits_of<T: Lane>(a: T, b: T) -> [u64; 2] {
 }
 
 impl Tile<'_> {
-    /// Word `index` of the tile.
+    #[inline(always)]
+    pub fn cpu(&self) -> Cpu {
+        self.retry.cpu
+    }
+
+    /// The words, one by one.
+    #[inline(always)]
+    pub fn words<W: Pod>(&self) -> impl Iterator<Item = W> + Clone {
+        self.bytes.chunks_exact(size_of::<W>()).map(bytemuck::pod_read_unaligned)
+    }
+
+    /// Word `index`.
     #[inline(always)]
     pub fn word<W: Pod>(&self, index: usize) -> W {
         bytemuck::pod_read_unaligned(&self.bytes[index * size_of::<W>()..][..size_of::<W>()])
     }
 
-    /// For each lane, the word `offset` after the first of its value, when each has `words`.
+    /// Calls `f` with the index, the words and the place in `out` of each vector of values, when
+    /// each value has one word.
     #[inline(always)]
-    pub fn gather<S: Simd, W: Unsigned>(
-        &self,
-        simd: S,
-        site: Site,
-        words: usize,
-        offset: usize,
-    ) -> Vector<S, W> {
-        Vector::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| self.word(words * site.index(lane) + offset),
-        )
-    }
-
-    /// Calls `f` with the index of a block's first value, its `WORDS` vectors of words, and room
-    /// for `VALUES` vectors of values. What the last block makes beyond `out` is dropped.
-    #[inline(always)]
-    pub fn blocks<
-        S: Simd,
-        W: Unsigned,
-        O: Copy + Zeroable,
-        const WORDS: usize,
-        const VALUES: usize,
-    >(
+    pub fn map<S: Simd, W: Unsigned, O: Copy + Zeroable>(
         &self,
         simd: S,
         out: &mut [O],
-        mut f: impl FnMut(usize, [Vector<S, W>; WORDS], &mut [O]),
+        mut f: impl FnMut(usize, Vector<S, W>, &mut [O]),
     ) {
-        let (size, values) = (size_of::<S::Register>(), VALUES * Vector::<S, W>::LANES);
-        let mut spare = [[O::zeroed(); MAX_LANES]; VALUES];
-        let spare = &mut spare.as_flattened_mut()[..values];
-        let bytes = &self.bytes[..out.len().div_ceil(values) * WORDS * size];
-        let mut blocks = out.chunks_exact_mut(values);
-        for (block, bytes) in bytes.chunks_exact(WORDS * size).enumerate() {
-            let mut words = [Vector::from_bytes(simd, bytes); WORDS];
-            for (i, word) in words.iter_mut().enumerate() {
-                *word = Vector::from_bytes(simd, &bytes[i * size..]);
-            }
-            f(block * values, words, blocks.next().unwrap_or(&mut *spare));
-        }
-        let rest = blocks.into_remainder();
-        if !rest.is_empty() {
-            rest.copy_from_slice(&spare[..rest.len()]);
-        }
-    }
-
-    /// Makes each vector of values from one vector of words.
-    #[inline(always)]
-    pub fn map<S: Simd, T: Lane>(
-        &self,
-        simd: S,
-        out: &mut [T],
-        f: impl Fn(Site, Vector<S, T::Bits>) -> Vector<S, T>,
-    ) {
-        self.blocks::<S, T::Bits, T, 1, 1>(
-            simd,
+        let mut words = self.bytes.chunks_exact(size_of::<S::Register>());
+        for_each_block(
             out,
+            Vector::<S, W>::LANES,
             #[inline(always)]
-            |at, [word], out| {
-                f(Site::Run(at), word).store(out);
+            |at, out| {
+                f(at, Vector::from_bytes(simd, words.next().expect("a tile has slack")), out);
             },
         );
     }
-}
 
-/// Which of a tile's values the lanes of a vector are working on.
-#[derive(Clone, Copy)]
-pub enum Site<'a> {
-    /// Consecutive values, from this index.
-    Run(usize),
-    /// Consecutive pairs, from the value of this index.
-    Pairs(usize),
-    Picked(Picked<'a>),
-    /// The pairs that the picked values belong to.
-    PickedPairs(Picked<'a>),
-}
-
-impl Site<'_> {
+    /// A vector of the words from `index` on.
     #[inline(always)]
-    pub fn index(self, lane: usize) -> usize {
-        match self {
-            Self::Run(at) => at + lane,
-            Self::Pairs(at) => at + 2 * lane,
-            Self::Picked(picked) => picked.indices[lane] as usize,
-            Self::PickedPairs(picked) => picked.indices[lane] as usize & !1,
-        }
+    pub fn vector<S: Simd, W: Unsigned>(&self, simd: S, index: usize) -> Vector<S, W> {
+        Vector::from_bytes(simd, &self.bytes[index * size_of::<W>()..])
     }
-
-    #[inline(always)]
-    pub fn attempt(self) -> u32 {
-        match self {
-            Self::Run(_) | Self::Pairs(_) => 0,
-            Self::Picked(picked) | Self::PickedPairs(picked) => picked.attempt,
-        }
-    }
-}
-
-/// A parameter of a kernel. Inlining resolves the variant, and moves whatever is computed from a
-/// constant one out of the loop, so one kernel serves both a distribution and its `each`.
-#[derive(Clone, Copy)]
-pub enum Param<'a, T> {
-    Same(T),
-    /// For the values of even and of odd index.
-    Alternating([T; 2]),
-    /// One for each value of the fill.
-    Each(&'a [T]),
-}
-
-impl<T: Copy> Param<'_, T> {
-    /// The parameter of value `index` of the tile. Values beyond the fill borrow a valid one.
-    #[inline(always)]
-    pub fn one(self, tile: &Tile, index: usize) -> T {
-        match self {
-            Self::Same(value) => value,
-            Self::Alternating(values) => values[index % 2],
-            Self::Each(values) => values[tile.first.wrapping_add(index).min(values.len() - 1)],
-        }
-    }
-}
-
-impl<T: Lane> Param<'_, T> {
-    #[inline(always)]
-    pub fn at<S: Simd>(self, simd: S, tile: &Tile, site: Site) -> Vector<S, T> {
-        match (self, site) {
-            (Self::Same(value), _) => return Vector::splat(simd, value),
-            (Self::Alternating([even, odd]), Site::Run(_)) => {
-                return Vector::splat(simd, even).zip(Vector::splat(simd, odd))[0];
-            }
-            (Self::Each(values), Site::Run(at)) => {
-                let rest = values.get(tile.first.wrapping_add(at)..).unwrap_or_default();
-                if rest.len() >= Vector::<S, T>::LANES {
-                    return Vector::load(simd, rest);
-                }
-            }
-            _ => {}
-        }
-        Vector::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| self.one(tile, site.index(lane)),
-        )
-    }
-}
-
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

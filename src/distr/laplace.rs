@@ -1,9 +1,9 @@
 use super::kernel::{Kernel, Layout, Tile, bits_of, buffered};
-use super::variates::{MAX_EXPONENTIAL, ln_of_unit};
+use super::variates::{MAX_EXPONENTIAL, Words, exponentials};
 use super::{finite, no_overflow, not_negative};
 use crate::error::Error;
 use crate::math::Float;
-use crate::simd::{Simd, Vector};
+use crate::simd::{Simd, Vector, update, vectorize};
 
 /// The Laplace distribution: an exponential value with a random sign.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,18 +31,17 @@ impl<T: Float> Kernel for Laplace<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<T>(1).slower(3);
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        let (location, scale) =
-            (Vector::splat(simd, self.location), Vector::splat(simd, self.scale));
-        tile.map(
-            simd,
-            out,
-            #[inline(always)]
-            |site, word| {
-                ln_of_unit::<S, T>(tile, site, word).negate_if_odd(word) * scale + location
-            },
-        );
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        exponentials(tile, Words::All, self.scale, out);
+        vectorize!(tile.cpu(), |simd| {
+            let (simd, location) = (simd.wide(), Vector::splat(simd.wide(), self.location));
+            update(
+                simd,
+                out,
+                #[inline(always)]
+                |at, distance| location - distance.negate_if_odd(tile.vector(simd, at)),
+            );
+        });
     }
 }
 

@@ -27,6 +27,7 @@ mod uniform_int;
 mod weibull;
 
 pub(crate) mod kernel;
+mod lanes;
 pub(crate) mod retry;
 mod variates;
 

@@ -1,15 +1,16 @@
-use super::kernel::{Buffered, Kernel, Layout, Pair, Param, Site, Tile};
-use super::variates::{MAX_NORMAL, normals};
+use super::kernel::{Buffered, Kernel, Layout, Pair, Tile};
+use super::lanes::{Param, Site};
+use super::variates::{MAX_NORMAL, Words, normals};
 use super::{Each, Elementwise, finite, no_overflow, not_negative};
 use crate::error::{Error, same_length};
 use crate::math::Float;
-use crate::simd::{Simd, Vector};
+use crate::simd::{Simd, update, vectorize};
 
 /// The normal distribution, by Box and Muller's transform. Values reach 9.4 deviations.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Normal<T> {
-    mean: T,
-    sd: T,
+    pub(super) mean: T,
+    pub(super) sd: T,
 }
 
 impl<T: Float> Normal<T> {
@@ -20,7 +21,15 @@ impl<T: Float> Normal<T> {
     /// Both must be finite, and `sd` neither negative nor so large that a value could overflow.
     #[inline]
     pub fn new(mean: T, sd: T) -> Result<Self, Error> {
-        check(["mean", "sd"], mean, sd)?;
+        Self::named(["mean", "sd"], mean, sd)
+    }
+
+    /// With the names that errors use.
+    #[inline]
+    pub(super) fn named(names: [&'static str; 2], mean: T, sd: T) -> Result<Self, Error> {
+        finite(names[0], mean)?;
+        not_negative(names[1], sd)?;
+        no_overflow(names[1], sd, mean.into().abs() + MAX_NORMAL * sd.into())?;
         Ok(Self { mean, sd })
     }
 
@@ -35,34 +44,18 @@ impl<T: Float> Normal<T> {
     }
 }
 
-#[inline]
-pub(super) fn check<T: Float>(names: [&'static str; 2], mean: T, sd: T) -> Result<(), Error> {
-    finite(names[0], mean)?;
-    not_negative(names[1], sd)?;
-    no_overflow(names[1], sd, mean.into().abs() + MAX_NORMAL * sd.into())
-}
-
-/// Fills `out` with `finish` of normal values.
 #[inline(always)]
-pub(super) fn run<S: Simd, T: Float>(
+fn shift_and_scale<S: Simd, T: Float>(
     simd: S,
     [mean, sd]: [Param<T>; 2],
     tile: &Tile,
     out: &mut [T],
-    finish: impl Fn(Vector<S, T>) -> Vector<S, T>,
 ) {
-    tile.blocks::<S, T::Bits, T, 2, 2>(
+    update(
         simd,
         out,
         #[inline(always)]
-        |at, words, out| {
-            for (half, &z) in normals::<S, T>(tile, at, words).iter().enumerate() {
-                let offset = half * Vector::<S, T>::LANES;
-                let site = Site::Run(at + offset);
-                finish(z * sd.at(simd, tile, site) + mean.at(simd, tile, site))
-                    .store(&mut out[offset..]);
-            }
-        },
+        |at, z| z * sd.at(simd, tile, Site::Run(at)) + mean.at(simd, tile, Site::Run(at)),
     );
 }
 
@@ -74,32 +67,31 @@ impl<T: Float> Kernel for Normal<T> {
         Pair::Normal64
     });
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        run(
-            simd,
-            [Param::Same(self.mean), Param::Same(self.sd)],
-            tile,
-            out,
-            #[inline(always)]
-            |x| x,
-        );
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        normals(tile, Words::All, out);
+        if *self != self.source() {
+            let Self { mean, sd } = *self;
+            vectorize!(tile.cpu(), |simd| shift_and_scale(
+                simd.wide(),
+                [Param::Same(mean), Param::Same(sd)],
+                tile,
+                out
+            ));
+        }
     }
 }
 
 impl<T: Float> Elementwise for Normal<T> {
     type Slices<'a> = [&'a [T]; 2];
 
-    #[inline(always)]
-    fn run_each<S: Simd>(simd: S, [means, sds]: [&[T]; 2], tile: &Tile, out: &mut [T]) {
-        run(
-            simd,
+    fn run_each([means, sds]: [&[T]; 2], tile: &Tile, out: &mut [T]) {
+        normals(tile, Words::All, out);
+        vectorize!(tile.cpu(), |simd| shift_and_scale(
+            simd.wide(),
             [Param::Each(means), Param::Each(sds)],
             tile,
-            out,
-            #[inline(always)]
-            |x| x,
-        );
+            out
+        ));
     }
 }
 

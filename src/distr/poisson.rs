@@ -1,8 +1,8 @@
 use super::counts::{self, Count, Law};
-use super::kernel::{Kernel, Layout, Param, Tile, buffered};
+use super::kernel::{Kernel, Layout, Tile, buffered};
+use super::lanes::Param;
 use super::{Each, Elementwise};
 use crate::error::Error;
-use crate::simd::Simd;
 use core::marker::PhantomData;
 
 /// The Poisson distribution, exactly: by inversion for means below 32, and else by rejection.
@@ -41,18 +41,16 @@ impl<T: Count> Kernel for Poisson<T> {
     type Value = T;
     const LAYOUT: Layout = counts::LAYOUT;
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        counts::run(simd, Law::Poisson(Param::Same(self.mean)), tile, out);
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        counts::run(Law::Poisson(Param::Same(self.mean)), tile, out);
     }
 }
 
 impl<T: Count> Elementwise for Poisson<T> {
     type Slices<'a> = &'a [f64];
 
-    #[inline(always)]
-    fn run_each<S: Simd>(simd: S, means: &[f64], tile: &Tile, out: &mut [T]) {
-        counts::run(simd, Law::Poisson(Param::Each(means)), tile, out);
+    fn run_each(means: &[f64], tile: &Tile, out: &mut [T]) {
+        counts::run(Law::Poisson(Param::Each(means)), tile, out);
     }
 }
 

@@ -3,7 +3,8 @@
 //! A value that needs more words than its fixed share takes them from the keyed function, at its
 //! own position in the stream. So no value depends on how many attempts another one took.
 
-use super::kernel::{MAX_TILE, ones};
+use super::kernel::MAX_TILE;
+use super::lanes::ones;
 use crate::key::{Blocks, Counter, Domain, Key, Offsets};
 use crate::simd::{Cpu, MAX_LANES, Simd, Unsigned, Vector};
 
@@ -114,19 +115,25 @@ impl Undecided {
         self.any |= mask != 0;
     }
 
+    pub fn mark_all(&mut self) {
+        *self = Self { bits: [u64::MAX; _], any: true };
+    }
+
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        self.any
+    }
+
     /// Gives the marked values below `len` to `attempt`, `lanes` at a time, until it has accepted
     /// them all. It returns a mask of the lanes that it accepts.
     #[inline(always)]
     pub fn settle(
-        &mut self,
+        &self,
         len: usize,
         lanes: usize,
         first_attempt: u32,
         mut attempt: impl FnMut(Picked) -> u32,
     ) {
-        if !self.any {
-            return;
-        }
         let (mut queue, mut next_word) = ([0; Self::BATCH + 64 + MAX_LANES], 0);
         while 64 * next_word < len {
             let mut queued = self.enqueue(&mut next_word, len, &mut queue);

@@ -1,9 +1,9 @@
-use super::kernel::{Kernel, Layout, Site, Tile, bits_of, buffered};
+use super::kernel::{Kernel, Layout, Tile, bits_of, buffered};
 use super::positive;
-use super::variates::{ln_of_unit, on_circle};
+use super::variates::{Words, even_and_odd, exponentials, on_circle};
 use crate::error::Error;
 use crate::math::Float;
-use crate::simd::{Simd, Vector};
+use crate::simd::{Simd, Vector, update, vectorize};
 
 /// Student's t distribution.
 ///
@@ -31,31 +31,40 @@ impl<T: Float> Kernel for StudentT<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<T>(2).slower(4);
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
+    fn run(&self, tile: &Tile, out: &mut [T]) {
         // From here on the law is normal to the last bit, and smaller exponents would underflow.
-        let df = Vector::splat(simd, self.df).min(1e20);
-        let (minus_inverse, root_df) = (-df.recip(), df.sqrt());
-        tile.blocks::<S, T::Bits, T, 2, 1>(
-            simd,
-            out,
-            #[inline(always)]
-            |at, [first, second], out| {
-                let [magnitude, angle] = first.unzip(second);
-                let exponent = ln_of_unit::<S, T>(tile, Site::Run(at), magnitude) * minus_inverse;
-                let excess = exponent.min(40.0).exp_m1();
-                let radius = (excess * (excess + 2.0)).sqrt() * root_df;
-                let mut value = on_circle(radius, angle)[0];
-                let far = exponent.greater(40.0);
-                if far.any() {
-                    // The rest of the radius, in factors that overflow only if the value does.
-                    let root = ((exponent - 40.0) * 0.5).exp();
-                    value = value.replace(far, value * root * root);
-                }
-                value.store(out);
-            },
-        );
+        let df = if self.df.into() < 1e20 { self.df } else { T::round_from(1e20) };
+        exponentials(tile, Words::Even, T::round_from(1.0) / df, out);
+        vectorize!(tile.cpu(), |simd| from_exponents(simd.wide(), df, tile, out));
     }
+}
+
+/// Turns each e = -ln(u) / df into a value.
+#[inline(always)]
+fn from_exponents<S: Simd, T: Float>(simd: S, df: T, tile: &Tile, out: &mut [T]) {
+    let root_df = Vector::splat(simd, df).sqrt();
+    update(
+        simd,
+        out,
+        #[inline(always)]
+        |_, exponent| {
+            let excess = exponent.min(40.0).exp_m1();
+            let radius = (excess * (excess + 2.0)).sqrt() * root_df;
+            let far = exponent.greater(40.0);
+            if !far.any() {
+                return radius;
+            }
+            // The rest of the radius, in factors that overflow only if the radius does.
+            let root = ((exponent - 40.0) * 0.5).exp();
+            radius.replace(far, radius * root * root)
+        },
+    );
+    update(
+        simd,
+        out,
+        #[inline(always)]
+        |at, radius| on_circle(radius, even_and_odd::<S, T>(simd, tile, at)[1])[0],
+    );
 }
 
 buffered!(StudentT<T: Float>, |this| bits_of(this.df, this.df));

@@ -3,7 +3,7 @@ use super::kernel::{Direct, Kernel, Layout, Tile};
 use super::retry::Retry;
 use crate::error::{Error, require};
 use crate::math::Float;
-use crate::simd::{Simd, Vector};
+use crate::simd::{Simd, Vector, vectorize};
 
 /// Floats from `low` up to but never `high`, on 2^24 (`f32`) or 2^53 (`f64`) even steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,8 +27,6 @@ enum Form {
 }
 
 impl<T: Float> Uniform<T> {
-    const SPARE_BITS: usize = T::BITS - T::FRACTION_BITS - 1;
-
     /// # Errors
     ///
     /// Both bounds must be finite, and `low` below `high`.
@@ -55,29 +53,38 @@ impl<T: Float> Kernel for Uniform<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<T>(1);
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        let Self { low, step, top, form } = *self;
-        if form == Form::Unit {
-            return tile.map(
-                simd,
-                out,
-                #[inline(always)]
-                |_, word| (word >> Self::SPARE_BITS).to_float::<T>() * (T::EPSILON / 2.0),
-            );
-        }
-        tile.map(
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        vectorize!(tile.cpu(), |simd| run(simd.wide(), *self, *tile, out));
+    }
+}
+
+#[inline(always)]
+fn run<S: Simd, T: Float>(
+    simd: S,
+    Uniform { low, step, top, form }: Uniform<T>,
+    tile: Tile,
+    out: &mut [T],
+) {
+    let (low, step, top) =
+        (Vector::splat(simd, low), Vector::splat(simd, step), Vector::splat(simd, top));
+    if form == Form::Unit {
+        return tile.map(
             simd,
             out,
             #[inline(always)]
-            |_, word| {
-                let steps = (word >> Self::SPARE_BITS).to_float::<T>();
-                let value = steps * Vector::splat(simd, step) + Vector::splat(simd, low);
-                let value = if let Form::Scaled(factor) = form { value * factor } else { value };
-                value.min(Vector::splat(simd, top))
-            },
+            |_, word, out| (word.top_to_float::<T>() * step).store(out),
         );
     }
+    tile.map(
+        simd,
+        out,
+        #[inline(always)]
+        |_, word, out| {
+            let value = word.top_to_float::<T>() * step + low;
+            let value = if let Form::Scaled(factor) = form { value * factor } else { value };
+            value.min(top).store(out);
+        },
+    );
 }
 
 impl<T: Float> Direct for Uniform<T> {
@@ -85,7 +92,7 @@ impl<T: Float> Direct for Uniform<T> {
 
     #[inline]
     fn value(&self, word: T::Bits, _: impl FnOnce() -> Retry) -> T {
-        let steps = T::from_integer(word.into() >> Self::SPARE_BITS);
+        let steps = T::from_integer(word.into() >> T::SPARE_BITS);
         let value = match self.form {
             Form::Unit => return steps * self.step,
             Form::Plain => steps * self.step + self.low,

@@ -1,7 +1,7 @@
 use super::kernel::{Direct, Kernel, Layout, Tile};
 use super::retry::{Retry, Slot, Undecided};
 use crate::error::{Error, require};
-use crate::simd::{Simd, Unsigned, Vector};
+use crate::simd::{Simd, Unsigned, Vector, vectorize};
 use bytemuck::Pod;
 use core::fmt::Debug;
 use core::ops::{Bound, RangeBounds};
@@ -46,12 +46,7 @@ mod sealed {
         fn excess(self) -> Self;
         /// The high and the low half of the full product.
         fn times(self, other: Self) -> [Self; 2];
-        fn run<S: Simd, T: super::Integer<Word = Self>>(
-            simd: S,
-            range: UniformInt<T>,
-            tile: &Tile,
-            out: &mut [T],
-        );
+        fn run<T: super::Integer<Word = Self>>(range: UniformInt<T>, tile: &Tile, out: &mut [T]);
     }
 }
 use sealed::Word;
@@ -82,14 +77,12 @@ macro_rules! integers {
                 [high, low]
             }
 
-            #[inline(always)]
-            fn run<S: Simd, T: Integer<Word = Self>>(
-                simd: S,
+            fn run<T: Integer<Word = Self>>(
                 range: UniformInt<T>,
                 tile: &Tile,
                 out: &mut [T],
             ) {
-                range.$run(simd, tile, out);
+                range.$run(tile, out);
             }
         }
 
@@ -143,24 +136,35 @@ impl<T: Integer> UniformInt<T> {
         Ok(Self { low, span, threshold: span.excess() })
     }
 
-    #[inline(always)]
-    fn run_scalars<S>(self, _: S, tile: &Tile, out: &mut [T]) {
+    fn run_scalars(self, tile: &Tile, out: &mut [T]) {
         for (index, out) in out.iter_mut().enumerate() {
             *out = self.value(tile.word(index), || tile.retry.skip(index));
         }
     }
 
-    #[inline(always)]
-    fn run_vectors<S: Simd>(self, simd: S, tile: &Tile, out: &mut [T])
+    fn run_vectors(self, tile: &Tile, out: &mut [T])
     where
         T::Word: Unsigned,
     {
         let mut rejected = Undecided::new();
-        tile.blocks::<S, T::Word, T, 1, 1>(
+        let marks = &mut rejected;
+        let values = &mut *out;
+        vectorize!(tile.cpu(), |simd| self.first_attempt(simd.wide(), tile, values, marks));
+        if rejected.any() {
+            vectorize!(tile.cpu(), |simd| self.retry(simd.wide(), tile, out, &rejected));
+        }
+    }
+
+    #[inline(always)]
+    fn first_attempt<S: Simd>(self, simd: S, tile: &Tile, out: &mut [T], rejected: &mut Undecided)
+    where
+        T::Word: Unsigned,
+    {
+        tile.map(
             simd,
             out,
             #[inline(always)]
-            |at, [word], out| {
+            |at, word, out| {
                 let (value, reject) = self.attempt(word);
                 value.store_as(out, T::from_word);
                 if reject.any() {
@@ -168,6 +172,13 @@ impl<T: Integer> UniformInt<T> {
                 }
             },
         );
+    }
+
+    #[inline(always)]
+    fn retry<S: Simd>(self, simd: S, tile: &Tile, out: &mut [T], rejected: &Undecided)
+    where
+        T::Word: Unsigned,
+    {
         let (lanes, candidates) = (Vector::<S, T::Word>::LANES, 16 / size_of::<T::Word>());
         rejected.settle(
             out.len(),
@@ -203,9 +214,8 @@ impl<T: Integer> Kernel for UniformInt<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<T::Word>(1).slower(2);
 
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, tile: &Tile, out: &mut [T]) {
-        T::Word::run(simd, *self, tile, out);
+    fn run(&self, tile: &Tile, out: &mut [T]) {
+        T::Word::run(*self, tile, out);
     }
 }
 

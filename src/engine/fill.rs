@@ -21,7 +21,7 @@ pub trait Compiled: Kernel {
 pub fn produce<K: Kernel>(kernel: &K, tape: &mut Tape, mut first: usize, out: &mut [K::Value]) {
     for out in out.chunks_mut(K::LAYOUT.tile) {
         let (len, retry) = (K::LAYOUT.bytes(out.len()), retry_at(tape, K::LAYOUT));
-        kernel.transform(&Tile { bytes: tape.peek(len), retry, first }, out);
+        kernel.run(&Tile { bytes: tape.peek(len), retry, first }, out);
         tape.advance(len);
         first = first.wrapping_add(out.len());
     }

@@ -13,7 +13,7 @@ pub const SEGMENT_ROWS: usize = 1024;
 pub fn step<W: Word>([a, b, c]: &mut [W; 3], counter: W) -> W {
     let out = *a + counter + *b;
     *a = *b ^ (*b >> 9);
-    *b = *c + (*c << 3);
+    *b = c.add_shifted(3);
     *c = c.rotl(21) + out;
     out
 }
@@ -50,7 +50,7 @@ impl Lanes {
             }
             let (now, later) = rows.split_at_mut(rows.len().min(self.rows_left).min(WALK_ROWS));
             let (state, counter, count) = (&mut self.state, self.counter, now.len());
-            vectorize!(cpu, |simd| walk(simd.wide(), state, counter, now));
+            vectorize!(cpu, |simd| walk(simd.columns(), state, counter, now));
             self.counter = counter.wrapping_add(count as u32);
             self.rows_left -= count;
             rows = later;
@@ -60,6 +60,8 @@ impl Lanes {
 
 #[inline(always)]
 fn walk<S: Simd>(simd: S, [a, b, c]: &mut [[u32; LANES]; 3], counter: u32, rows: &mut [Row]) {
+    // Broadcasting each from memory takes no arithmetic unit, as counting in a register would.
+    let counters: [u32; WALK_ROWS] = core::array::from_fn(|row| counter.wrapping_add(row as u32));
     for group in 0..LANES / Vector::<S, u32>::LANES {
         let lane = group * Vector::<S, u32>::LANES;
         let mut state = [
@@ -67,10 +69,8 @@ fn walk<S: Simd>(simd: S, [a, b, c]: &mut [[u32; LANES]; 3], counter: u32, rows:
             Vector::load(simd, &b[lane..]),
             Vector::load(simd, &c[lane..]),
         ];
-        let mut counter = Vector::splat(simd, counter);
-        for row in rows.iter_mut() {
-            step(&mut state, counter).store_bytes(&mut row[4 * lane..]);
-            counter = counter + 1;
+        for (row, &counter) in rows.iter_mut().zip(&counters) {
+            step(&mut state, Vector::splat(simd, counter)).store_bytes(&mut row[4 * lane..]);
         }
         state[0].store(&mut a[lane..]);
         state[1].store(&mut b[lane..]);

@@ -6,7 +6,7 @@
 use super::gf2::{self, Modulus};
 use super::{LANES, Row, WALK_ROWS};
 use crate::key::{Domain, Key};
-use crate::simd::{Cpu, Simd, Twice, Vector, Word, vectorize};
+use crate::simd::{Cpu, Simd, Vector, Word, vectorize};
 use core::num::Wrapping;
 
 /// The characteristic polynomial of [`advance`]. Its x^(2^64) is the published `jump`.
@@ -22,8 +22,7 @@ pub fn advance<W: Word>([s0, s1, s2, s3]: [W; 4]) -> [W; 4] {
 /// The output function, rotl(word * 5, 7) * 9. Version 1.1 applies it to `s1`.
 #[inline(always)]
 pub fn scramble<W: Word>(word: W) -> W {
-    let rotated = (word + (word << 2)).rotl(7);
-    rotated + (rotated << 3)
+    word.add_shifted(2).rotl(7).add_shifted(3)
 }
 
 #[inline(always)]
@@ -90,7 +89,7 @@ impl Lanes {
     pub fn generate(&mut self, cpu: Cpu, rows: &mut [Row]) {
         for rows in rows.chunks_mut(WALK_ROWS) {
             let state = &mut self.0;
-            vectorize!(cpu, |simd| walk(Twice(simd), state, rows));
+            vectorize!(cpu, |simd| walk(simd.columns(), state, rows));
         }
     }
 }

@@ -69,7 +69,11 @@ impl<S: Simd, T: Real> Vector<S, T> {
         let k = rounded - Self::ROUNDER;
         let rest = if T::IS_SINGLE { LN_2_REST_F32 } else { LN_2_REST_F64 };
         let r = k.mul_add(-rest, k.mul_add(-LN_2, self));
-        let series = if T::IS_SINGLE { r.polynomial(EXP_F32) } else { r.polynomial(EXP_F64) };
+        let series = if T::IS_SINGLE {
+            r.polynomial(EXP_F32)
+        } else {
+            r.paired_polynomial(bytemuck::must_cast::<_, [_; 5]>(EXP_F64))
+        };
         (rounded, (r * r).mul_add(series, r))
     }
 

@@ -31,9 +31,10 @@ impl<S: Simd, T: Real> Vector<S, T> {
         }
         let tiny = self.less(T::MIN_POSITIVE);
         let scaled = self.replace(tiny, self * T::INTEGRAL);
-        let scaling = (tiny & T::bits_of(T::FRACTION_BITS as f64)).cast();
-        let (exponent, significand) = scaled.split();
-        ln_from_parts(exponent - scaling, significand)
+        let scaling = (tiny & T::bits_of(T::FRACTION_BITS as f64)).cast::<T>();
+        let parts = scaled.begin_ln();
+        Logarithm { k: parts.k - scaling, ..parts }
+            .finish()
             .replace(!self.greater(0.0), f64::NEG_INFINITY)
             .replace(self.greater(T::MAX), f64::INFINITY)
             .replace(self.less(0.0) | self.is_nan(), f64::NAN)
@@ -42,8 +43,7 @@ impl<S: Simd, T: Real> Vector<S, T> {
     /// The logarithm of a positive, finite value that is not subnormal. Finite for any other.
     #[inline(always)]
     pub fn ln_of_normal(self) -> Self {
-        let (exponent, significand) = self.split();
-        ln_from_parts(exponent, significand)
+        self.begin_ln().finish()
     }
 
     /// ln(1 + x), accurate near zero, for finite x above -1.
@@ -53,23 +53,34 @@ impl<S: Simd, T: Real> Vector<S, T> {
         sum.ln_of_normal() + (self - (sum - 1.0)) / sum
     }
 
-    /// k and m. Adding to the bits carries into the exponent just when m would reach sqrt(2).
+    /// The first half of [`ln_of_normal`](Self::ln_of_normal), up to the division.
     #[inline(always)]
-    fn split(self) -> (Self, Self) {
+    pub fn begin_ln(self) -> Logarithm<S, T> {
+        // Adding to the bits carries into the exponent just when m would reach sqrt(2).
         let lowest = T::bits_of(FRAC_1_SQRT_2);
         let shifted = self.bits() + (T::bits_of(1.0) - lowest);
         let biased = ((shifted >> T::FRACTION_BITS) | T::bits_of(T::INTEGRAL)).cast::<T>();
-        let significand = ((shifted & T::FRACTION_MASK) + lowest).cast();
-        (biased - (T::INTEGRAL + T::EXPONENT_BIAS as f64), significand)
+        let m = ((shifted & T::FRACTION_MASK) + lowest).cast::<T>();
+        let (k, f) = (biased - (T::INTEGRAL + T::EXPONENT_BIAS as f64), m - 1.0);
+        Logarithm { k, f, s: f / (m + 1.0) }
     }
 }
 
-#[inline(always)]
-fn ln_from_parts<S: Simd, T: Real>(k: Vector<S, T>, m: Vector<S, T>) -> Vector<S, T> {
-    // 2s = f - sf, and f is exact, so the rounding of s touches only the small part.
-    let f = m - 1.0;
-    let s = f / (m + 1.0);
-    let z = s * s;
-    let series = if T::IS_SINGLE { z.polynomial(LN_F32) } else { z.polynomial(LN_F64) };
-    k.mul_add(LN_2, s.mul_add(z.mul_add(series, -f), f))
+/// A logarithm half done: k, f = m - 1, and s.
+#[derive(Clone, Copy)]
+pub struct Logarithm<S: Simd, T> {
+    k: Vector<S, T>,
+    f: Vector<S, T>,
+    s: Vector<S, T>,
+}
+
+impl<S: Simd, T: Real> Logarithm<S, T> {
+    #[inline(always)]
+    pub fn finish(self) -> Vector<S, T> {
+        let Self { k, f, s } = self;
+        let z = s * s;
+        let series = if T::IS_SINGLE { z.polynomial(LN_F32) } else { z.polynomial(LN_F64) };
+        // 2s = f - sf, and f is exact, so the rounding of s touches only the small part.
+        k.mul_add(LN_2, s.mul_add(z.mul_add(series, -f), f))
+    }
 }

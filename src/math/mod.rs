@@ -15,7 +15,7 @@ mod exponential;
 mod logarithm;
 mod sin_cos;
 
-use crate::simd::{Cpu, MAX_LANES, Real, Simd, Vector, vectorize};
+use crate::simd::{Cpu, Real, Simd, Vector, update, vectorize};
 
 /// `f32` or `f64`.
 pub trait Float: Real + sealed::Compiled {}
@@ -34,11 +34,11 @@ macro_rules! floats {
 
         impl sealed::Compiled for $type {
             fn exp_in_place(cpu: Cpu, values: &mut [Self]) {
-                vectorize!(cpu, |simd| map(simd.wide(), values, #[inline(always)] |x| x.exp()));
+                vectorize!(cpu, |simd| update(simd.wide(), values, #[inline(always)] |_, x| x.exp()));
             }
 
             fn ln_in_place(cpu: Cpu, values: &mut [Self]) {
-                vectorize!(cpu, |simd| map(simd.wide(), values, #[inline(always)] |x| x.ln()));
+                vectorize!(cpu, |simd| update(simd.wide(), values, #[inline(always)] |_, x| x.ln()));
             }
         }
     )*};
@@ -59,20 +59,6 @@ pub fn ln<T: Float>(values: &mut [T]) {
     T::ln_in_place(Cpu::best(), values);
 }
 
-#[inline(always)]
-fn map<S: Simd, T: Real>(simd: S, values: &mut [T], f: impl Fn(Vector<S, T>) -> Vector<S, T>) {
-    let lanes = Vector::<S, T>::LANES;
-    let (whole, rest) = values.split_at_mut(values.len() / lanes * lanes);
-    let mut padded = [T::round_from(1.0); MAX_LANES];
-    padded[..rest.len()].copy_from_slice(rest);
-    for part in [whole, &mut padded[..rest.len().next_multiple_of(lanes)]] {
-        for chunk in part.chunks_exact_mut(lanes) {
-            f(Vector::load(simd, chunk)).store(chunk);
-        }
-    }
-    rest.copy_from_slice(&padded[..rest.len()]);
-}
-
 impl<S: Simd, T: Real> Vector<S, T> {
     /// Horner's rule, with the coefficients lowest first.
     #[inline(always)]
@@ -80,6 +66,16 @@ impl<S: Simd, T: Real> Vector<S, T> {
         let mut sum = self.constant(coefficients[N - 1]);
         for power in (0..N - 1).rev() {
             sum = sum.mul_add(self, coefficients[power]);
+        }
+        sum
+    }
+
+    /// Horner's rule in the square, two coefficients at a time, which halves the chain.
+    #[inline(always)]
+    pub fn paired_polynomial<const N: usize>(self, pairs: [[f64; 2]; N]) -> Self {
+        let mut sum = self.polynomial(pairs[N - 1]);
+        for pair in (0..N - 1).rev() {
+            sum = sum.mul_add(self * self, self.polynomial(pairs[pair]));
         }
         sum
     }

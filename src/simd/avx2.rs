@@ -3,6 +3,7 @@
 
 use super::{Kind, Lane, Real, Simd, Twice, Unsigned};
 use bytemuck::must_cast as cast;
+use core::arch::asm;
 use core::arch::x86_64::*;
 
 /// Proof that the CPU has AVX2 and FMA.
@@ -26,21 +27,19 @@ macro_rules! op {
 }
 pub(super) use op;
 
-impl Avx2 {
-    /// The low halves of `a` and `b`, and their high halves.
-    #[inline(always)]
-    fn transpose_halves(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
-        [op!(_mm256_permute2x128_si256::<0x20>(a, b)), op!(_mm256_permute2x128_si256::<0x31>(a, b))]
-    }
-}
-
 impl Simd for Avx2 {
     type Register = __m256i;
     type Wide = Twice<Twice<Self>>;
+    type Columns = Twice<Self>;
 
     #[inline(always)]
     fn wide(self) -> Self::Wide {
         Twice(Twice(self))
+    }
+
+    #[inline(always)]
+    fn columns(self) -> Self::Columns {
+        Twice(self)
     }
 
     #[inline(always)]
@@ -117,6 +116,28 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn top_to_float<T: Real>(self, a: __m256i) -> __m256i {
+        let top = self.shr::<T::Bits>(a, T::SPARE_BITS as u32);
+        if T::IS_SINGLE {
+            return self.to_float::<T>(top);
+        }
+        // As the significand of 2^52, the 53 bits have their highest set, whether it was or not.
+        let unit = self.splat(f64::INTEGRAL);
+        self.sub::<f64>(self.or(top, unit), self.select::<u64>(a, self.splat(0.0), unit))
+    }
+
+    /// Without a rotation the shift units are the busiest, so this multiplies instead.
+    #[inline(always)]
+    fn add_shifted(self, a: __m256i, count: u32) -> __m256i {
+        let mut factor: u32 = 1 + (1 << count);
+        // SAFETY: this is no instruction. It only keeps the compiler from seeing a shift.
+        unsafe {
+            asm!("/* {:e} */", inout(reg) factor, options(pure, nomem, nostack, preserves_flags))
+        };
+        self.mul::<u32>(a, self.splat(factor))
+    }
+
+    #[inline(always)]
     fn and(self, a: __m256i, b: __m256i) -> __m256i {
         op!(_mm256_and_si256(a, b))
     }
@@ -171,7 +192,6 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn unzip<T: Unsigned>(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
-        let [a, b] = self.transpose_halves(a, b);
         if T::BITS == 32 {
             [op!(_mm256_shuffle_ps::<0x88>(a, b)), op!(_mm256_shuffle_ps::<0xDD>(a, b))]
         } else {
@@ -181,12 +201,17 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn zip<T: Unsigned>(self, even: __m256i, odd: __m256i) -> [__m256i; 2] {
-        let [a, b] = if T::BITS == 32 {
+        if T::BITS == 32 {
             [op!(_mm256_unpacklo_epi32(even, odd)), op!(_mm256_unpackhi_epi32(even, odd))]
         } else {
             [op!(_mm256_unpacklo_epi64(even, odd)), op!(_mm256_unpackhi_epi64(even, odd))]
-        };
-        self.transpose_halves(a, b)
+        }
+    }
+
+    /// Shuffles are cheap only within each half of a register.
+    #[inline(always)]
+    fn regroup(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        [op!(_mm256_permute2x128_si256::<0x20>(a, b)), op!(_mm256_permute2x128_si256::<0x31>(a, b))]
     }
 
     #[inline(always)]

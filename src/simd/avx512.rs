@@ -48,10 +48,16 @@ const { (indices!(@ u32, 16, $i, $n, $index), indices!(@ u64, 8, $i, $n, $index)
 impl Simd for Avx512 {
     type Register = __m512i;
     type Wide = Twice<Self>;
+    type Columns = Twice<Twice<Self>>;
 
     #[inline(always)]
     fn wide(self) -> Self::Wide {
         Twice(self)
+    }
+
+    #[inline(always)]
+    fn columns(self) -> Self::Columns {
+        Twice(Twice(self))
     }
 
     #[inline(always)]

@@ -34,6 +34,8 @@ pub trait Real:
     /// The stored bits of the significand.
     const FRACTION_BITS: usize;
     const FRACTION_MASK: u64 = (1 << Self::FRACTION_BITS) - 1;
+    /// The bits of a word beyond those that the significand can hold.
+    const SPARE_BITS: usize = Self::BITS - Self::FRACTION_BITS - 1;
     const SIGN_MASK: u64 = 1 << (Self::BITS - 1);
     const EXPONENT_BIAS: u64 = (1 << (Self::BITS - Self::FRACTION_BITS - 2)) - 1;
     /// The smallest power of two from which on all floats are integers.

@@ -9,6 +9,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+mod blocks;
 mod lane;
 mod portable;
 mod twice;
@@ -16,6 +17,7 @@ mod vector;
 
 pub(crate) use backend::vectorize;
 pub use backend::{Backend, Cpu, dispatch};
+pub use blocks::{for_each_block, update, with_scratch};
 pub use lane::{Kind, Lane, Real, Unsigned};
 pub use twice::Twice;
 pub use vector::{Vector, Word};
@@ -33,8 +35,11 @@ pub trait Simd: Copy {
     type Register: bytemuck::Pod;
     /// Enough registers side by side to hide the latency of a long chain of arithmetic.
     type Wide: Simd;
+    /// As many side by side as leave room in the registers for a generator's state.
+    type Columns: Simd;
 
     fn wide(self) -> Self::Wide;
+    fn columns(self) -> Self::Columns;
     /// Runs `f` in a function that is compiled for these instructions.
     fn enter<R>(self, f: impl FnOnce() -> R) -> R;
 
@@ -58,6 +63,17 @@ pub trait Simd: Copy {
     /// Rounds integers whose top bit is clear to the nearest float.
     fn to_float<T: Real>(self, a: Self::Register) -> Self::Register;
 
+    /// The top bits of each word, as many as `T` holds exactly, as a whole number.
+    #[inline(always)]
+    fn top_to_float<T: Real>(self, a: Self::Register) -> Self::Register {
+        self.to_float::<T>(self.shr::<T::Bits>(a, T::SPARE_BITS as u32))
+    }
+    /// `a + (a << count)`, in 32-bit lanes.
+    #[inline(always)]
+    fn add_shifted(self, a: Self::Register, count: u32) -> Self::Register {
+        self.add::<u32>(a, self.shl::<u32>(a, count))
+    }
+
     fn and(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn or(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn xor(self, a: Self::Register, b: Self::Register) -> Self::Register;
@@ -79,10 +95,15 @@ pub trait Simd: Copy {
         self.bitmask::<T>(mask) != 0
     }
 
-    /// The even and the odd lanes of `a` followed by `b`.
+    /// The even and the odd lanes of `a` and `b`, both in whichever one order is cheapest.
     fn unzip<T: Unsigned>(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2];
     /// The inverse of `unzip`.
     fn zip<T: Unsigned>(self, even: Self::Register, odd: Self::Register) -> [Self::Register; 2];
+    /// Rearranges `a` and `b` so that `unzip` keeps their lanes in order. It is its own inverse.
+    #[inline(always)]
+    fn regroup(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
+        [a, b]
+    }
 
     /// Stores past the cache, where the backend can.
     ///

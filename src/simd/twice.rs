@@ -27,10 +27,16 @@ macro_rules! by_halves {
 impl<S: Simd> Simd for Twice<S> {
     type Register = [S::Register; 2];
     type Wide = S::Wide;
+    type Columns = S::Columns;
 
     #[inline(always)]
     fn wide(self) -> S::Wide {
         self.0.wide()
+    }
+
+    #[inline(always)]
+    fn columns(self) -> Self::Columns {
+        self.0.columns()
     }
 
     #[inline(always)]
@@ -53,6 +59,8 @@ impl<S: Simd> Simd for Twice<S> {
         mul_add<T: Real>(a, b, c);
         min<T: Real>(a, b);
         to_float<T: Real>(a);
+        top_to_float<T: Real>(a);
+        add_shifted(a; count);
         and(a, b);
         or(a, b);
         xor(a, b);
@@ -82,6 +90,11 @@ impl<S: Simd> Simd for Twice<S> {
     #[inline(always)]
     fn zip<T: Unsigned>(self, even: Self::Register, odd: Self::Register) -> [Self::Register; 2] {
         [self.0.zip::<T>(even[0], odd[0]), self.0.zip::<T>(even[1], odd[1])]
+    }
+
+    #[inline(always)]
+    fn regroup(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
+        [self.0.regroup(a[0], a[1]), self.0.regroup(b[0], b[1])]
     }
 
     #[allow(unsafe_code)]

@@ -137,15 +137,32 @@ impl<S: Simd, T: Lane> Vector<S, T> {
     /// The even and the odd lanes of `self` followed by `next`.
     #[inline(always)]
     pub fn unzip(self, next: Self) -> [Self; 2] {
-        let [even, odd] = self.simd.unzip::<T::Bits>(self.register, next.register);
-        [Self::new(self.simd, even), Self::new(self.simd, odd)]
+        let [first, second] = self.pair(self.simd.regroup(self.register, next.register));
+        first.unzip_unordered(second)
     }
 
     /// The lanes of `self` and `odd` in turn.
     #[inline(always)]
     pub fn zip(self, odd: Self) -> [Self; 2] {
-        let [first, second] = self.simd.zip::<T::Bits>(self.register, odd.register);
-        [Self::new(self.simd, first), Self::new(self.simd, second)]
+        let [first, second] = self.zip_unordered(odd);
+        self.pair(self.simd.regroup(first.register, second.register))
+    }
+
+    /// Like [`unzip`](Self::unzip), but the backend may put the pairs in any order.
+    #[inline(always)]
+    pub fn unzip_unordered(self, next: Self) -> [Self; 2] {
+        self.pair(self.simd.unzip::<T::Bits>(self.register, next.register))
+    }
+
+    /// The inverse of [`unzip_unordered`](Self::unzip_unordered).
+    #[inline(always)]
+    pub fn zip_unordered(self, odd: Self) -> [Self; 2] {
+        self.pair(self.simd.zip::<T::Bits>(self.register, odd.register))
+    }
+
+    #[inline(always)]
+    fn pair(self, [a, b]: [S::Register; 2]) -> [Self; 2] {
+        [Self::new(self.simd, a), Self::new(self.simd, b)]
     }
 }
 
@@ -189,6 +206,12 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
             top = top + (middle >> 32) + (words >> 32) * (factor >> 32);
         }
         [top.cast(), ((middle << 32) | (low & LOW)).cast()]
+    }
+
+    /// The top 24 or 53 bits, exactly, as a whole number.
+    #[inline(always)]
+    pub fn top_to_float<F: Real<Bits = T>>(self) -> Vector<S, F> {
+        Vector::new(self.simd, self.simd.top_to_float::<F>(self.register))
     }
 
     /// Rounds to the nearest float. The top bit must be clear.
@@ -332,7 +355,19 @@ pub trait Word:
     fn rotl(self, count: usize) -> Self {
         (self << count) | (self >> (32 - count))
     }
+
+    /// Multiplies by 2^`count` + 1.
+    #[inline(always)]
+    fn add_shifted(self, count: usize) -> Self {
+        self + (self << count)
+    }
 }
 
 impl Word for core::num::Wrapping<u32> {}
-impl<S: Simd> Word for Vector<S, u32> {}
+
+impl<S: Simd> Word for Vector<S, u32> {
+    #[inline(always)]
+    fn add_shifted(self, count: usize) -> Self {
+        Self::new(self.simd, self.simd.add_shifted(self.register, count as u32))
+    }
+}

@@ -1,7 +1,8 @@
 //! Small means: the value is the number of cumulative probabilities that a uniform reaches.
 
 use super::{Count, Laws};
-use crate::distr::kernel::{Tile, ones};
+use crate::distr::kernel::Tile;
+use crate::distr::lanes::ones;
 use crate::simd::{Simd, Vector};
 use core::ops::{Mul, Sub};
 
@@ -110,6 +111,8 @@ impl Terms<f64> {
 /// The same values as [`Terms::invert`], for one law: a word's top bits nearly always decide.
 pub struct Table {
     terms: Terms<f64>,
+    /// The number of trials, if the table counts failures.
+    flip: Option<u64>,
     sums: [f64; MAX_TERMS],
     /// The least value for each cell of words, with [`Self::SPLIT`] if it holds others too.
     cells: [u8; Self::CELLS],
@@ -119,26 +122,20 @@ impl Table {
     const CELLS: usize = 1024;
     const SPLIT: u8 = 0x80;
 
-    #[inline(never)]
-    pub fn run<T: Count>(terms: Terms<f64>, flip: Option<u64>, tile: &Tile, out: &mut [T]) {
-        let table = Self::new(terms);
-        for (out, &word) in out.iter_mut().zip(tile.bytes.as_chunks().0) {
-            let word = u64::from_le_bytes(word);
-            let cell = table.cells[(word >> (64 - Self::CELLS.ilog2())) as usize];
-            *out = T::truncate(if cell < Self::SPLIT {
-                cell.into()
-            } else {
-                table.search(cell, word)
-            });
+    pub fn run<T: Count>(&self, tile: &Tile, out: &mut [T]) {
+        for (out, word) in out.iter_mut().zip(tile.words::<u64>()) {
+            let cell = self.cells[(word >> (64 - Self::CELLS.ilog2())) as usize];
+            *out =
+                T::truncate(if cell < Self::SPLIT { cell.into() } else { self.search(cell, word) });
         }
-        if let Some(trials) = flip {
+        if let Some(trials) = self.flip {
             out.iter_mut().for_each(|value| *value = T::truncate(trials - (*value).into()));
         }
     }
 
     #[inline]
-    fn new(terms: Terms<f64>) -> Self {
-        let mut table = Self { terms, sums: [0.0; MAX_TERMS], cells: [0; Self::CELLS] };
+    pub fn new(terms: Terms<f64>, flip: Option<u64>) -> Self {
+        let mut table = Self { terms, flip, sums: [0.0; MAX_TERMS], cells: [0; Self::CELLS] };
         let (mut term, mut sum, mut filled) = (terms.first, terms.first, 0);
         for k in 0..MAX_TERMS {
             table.sums[k] = sum;

@@ -5,9 +5,10 @@
 mod inversion;
 mod rejection;
 
-use super::kernel::{Layout, Param, Site, Tile};
+use super::kernel::{Layout, MAX_TILE, Tile};
+use super::lanes::{Param, Site};
 use super::retry::Undecided;
-use crate::simd::{Simd, Unsigned, Vector};
+use crate::simd::{Simd, Unsigned, Vector, vectorize, with_scratch};
 use inversion::{Table, Terms};
 use rejection::Hat;
 
@@ -34,9 +35,9 @@ const REJECTION_FROM: f64 = 32.0;
 const TABLE_FROM: usize = 48;
 
 #[derive(Clone, Copy)]
-pub enum Law<'a, T> {
+pub enum Law<'a> {
     Poisson(Param<'a, f64>),
-    Binomial(Param<'a, T>, Param<'a, f64>),
+    Binomial(Param<'a, u64>, Param<'a, f64>),
 }
 
 /// A law in each lane. A binomial is sampled as the count of its rarer outcome.
@@ -56,20 +57,12 @@ struct Trials<S: Simd> {
     flipped: Vector<S, u64>,
 }
 
-impl<T: Count> Law<'_, T> {
+impl Law<'_> {
     #[inline(always)]
     fn at<S: Simd>(self, simd: S, tile: &Tile, site: Site) -> Laws<S> {
-        let (trials, p) = match self {
+        let (count, p) = match self {
             Self::Poisson(mean) => return Laws { mean: mean.at(simd, tile, site), binomial: None },
-            Self::Binomial(trials, p) => (trials, p.at(simd, tile, site)),
-        };
-        let count = match trials {
-            Param::Same(trials) => Vector::splat(simd, trials.into()),
-            _ => Vector::from_fn(
-                simd,
-                #[inline(always)]
-                |lane| trials.one(tile, site.index(lane)).into(),
-            ),
+            Self::Binomial(trials, p) => (trials.at(simd, tile, site), p.at(simd, tile, site)),
         };
         let (n, flipped) = (count.to_float::<f64>(), p.greater(0.5));
         let p = p.replace(flipped, p.constant(1.0) - p);
@@ -93,27 +86,103 @@ impl<S: Simd> Laws<S> {
     }
 }
 
-#[inline(always)]
-pub fn run<S: Simd, T: Count>(simd: S, law: Law<T>, tile: &Tile, out: &mut [T]) {
-    if law.is_constant() && out.len() >= TABLE_FROM {
-        let laws = law.at(simd, tile, Site::Run(0));
-        if laws.mean.less(REJECTION_FROM).any() {
-            let flip = laws.binomial.and_then(
-                #[inline(always)]
-                |trials| trials.flipped.any().then_some(trials.count.lanes()[0]),
-            );
-            return Table::run(Terms::new(laws).lane(0), flip, tile, out);
-        }
+pub fn run<T: Count>(law: Law, tile: &Tile, out: &mut [T]) {
+    if let Some(table) = table(law, tile, out.len()) {
+        return table.run(tile, out);
     }
+    if T::BITS == 64 {
+        return run_wide(law, tile, bytemuck::cast_slice_mut(out));
+    }
+    with_scratch::<u64, MAX_TILE>(out.len(), |wide| {
+        run_wide(law, tile, &mut wide[..out.len()]);
+        out.iter_mut().zip(wide).for_each(|(out, wide)| *out = T::truncate(*wide));
+    });
+}
 
+/// A table for inversion, if the law is one that has it and `len` values repay it.
+#[inline(never)]
+fn table(law: Law, tile: &Tile, len: usize) -> Option<Table> {
+    if !law.is_constant() || len < TABLE_FROM {
+        return None;
+    }
+    let (terms, flip) = vectorize!(tile.cpu(), |simd| {
+        let laws = law.at(simd, tile, Site::Run(0));
+        let flip = match laws.binomial {
+            Some(trials) if trials.flipped.any() => Some(trials.count.lanes()[0]),
+            _ => None,
+        };
+        if laws.mean.less(REJECTION_FROM).any() {
+            Some((Terms::new(laws).lane(0), flip))
+        } else {
+            None
+        }
+    })?;
+    Some(Table::new(terms, flip))
+}
+
+#[inline(never)]
+fn run_wide(law: Law, tile: &Tile, out: &mut [u64]) {
     let mut undecided = Undecided::new();
-    tile.blocks::<S, u64, T, 1, 1>(
+    let (values, marks) = (&mut *out, &mut undecided);
+    // Spelling out a constant law lets the compiler move its set-up out of the loop.
+    match law {
+        Law::Poisson(Param::Same(mean)) if mean >= REJECTION_FROM => {
+            vectorize!(tile.cpu(), |simd| {
+                first_attempt(
+                    simd.wide(),
+                    Law::Poisson(Param::Same(mean)),
+                    false,
+                    tile,
+                    values,
+                    marks,
+                )
+            });
+        }
+        Law::Binomial(Param::Same(n), Param::Same(p))
+            if n as f64 * p.min(1.0 - p) >= REJECTION_FROM =>
+        {
+            vectorize!(tile.cpu(), |simd| {
+                first_attempt(
+                    simd.wide(),
+                    Law::Binomial(Param::Same(n), Param::Same(p)),
+                    false,
+                    tile,
+                    values,
+                    marks,
+                )
+            });
+        }
+        _ => vectorize!(tile.cpu(), |simd| first_attempt(
+            simd.wide(),
+            law,
+            true,
+            tile,
+            values,
+            marks
+        )),
+    }
+    if undecided.any() {
+        vectorize!(tile.cpu(), |simd| settle(simd.wide(), law, tile, out, &undecided));
+    }
+}
+
+/// Inverts the small means, if there may be any, and tries the squeeze on the large ones.
+#[inline(always)]
+fn first_attempt<S: Simd>(
+    simd: S,
+    law: Law,
+    may_invert: bool,
+    tile: &Tile,
+    out: &mut [u64],
+    undecided: &mut Undecided,
+) {
+    tile.map(
         simd,
         out,
         #[inline(always)]
-        |at, [word], out| {
+        |at, word: Vector<S, u64>, out| {
             let laws = law.at(simd, tile, Site::Run(at));
-            let small = laws.mean.less(REJECTION_FROM);
+            let small = if may_invert { laws.mean.less(REJECTION_FROM) } else { word.constant(0) };
             let mut rarer = word;
             if !small.all() {
                 let candidate = Hat::new(laws).candidate(word);
@@ -123,9 +192,14 @@ pub fn run<S: Simd, T: Count>(simd: S, law: Law<T>, tile: &Tile, out: &mut [T]) 
             if small.any() {
                 rarer = rarer.replace(small, Terms::new(laws).invert(word, small));
             }
-            laws.value(rarer).store_as(out, T::truncate);
+            laws.value(rarer).store(out);
         },
     );
+}
+
+/// Gives the marked values the full test, and then new candidates until they pass it.
+#[inline(always)]
+fn settle<S: Simd>(simd: S, law: Law, tile: &Tile, out: &mut [u64], undecided: &Undecided) {
     undecided.settle(
         out.len(),
         Vector::<S, u64>::LANES,
@@ -134,13 +208,17 @@ pub fn run<S: Simd, T: Count>(simd: S, law: Law<T>, tile: &Tile, out: &mut [T]) 
         |picked| {
             let site = Site::Picked(picked);
             let word = if picked.attempt == 0 {
-                tile.gather(simd, site, 1, 0)
+                site.gather(
+                    simd,
+                    #[inline(always)]
+                    |index| tile.word(index),
+                )
             } else {
                 tile.retry.words::<S, u64>(simd, picked, 1)[0]
             };
             let laws = law.at(simd, tile, site);
             let candidate = Hat::new(laws).candidate(word);
-            picked.scatter(laws.value(candidate.k.to_integer()).lanes(), out, T::truncate);
+            picked.scatter(laws.value(candidate.k.to_integer()).lanes(), out, |value| value);
             candidate.test(laws, tile, site)
         },
     );

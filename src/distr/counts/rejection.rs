@@ -6,7 +6,8 @@
 //! Loader's saddle-point form (2000), which stays accurate for huge means.
 
 use super::Laws;
-use crate::distr::kernel::{Site, Tile, ones};
+use crate::distr::kernel::Tile;
+use crate::distr::lanes::{Site, ones};
 use crate::distr::retry::Slot;
 use crate::simd::{Simd, Vector};
 use core::f64::consts::{E, TAU};
@@ -72,7 +73,7 @@ impl<S: Simd> Hat<S> {
     #[inline(always)]
     pub fn candidate(self, word: Vector<S, u64>) -> Candidate<S> {
         const INTEGRAL: f64 = (1_u64 << 52) as f64;
-        let u = ((word >> COIN_BITS) | 1_f64.to_bits()).cast::<f64>() - 1.5 + f64::EPSILON / 2.0;
+        let u = ((word >> COIN_BITS) | (1_f64.to_bits() | 1)).cast::<f64>() - 1.5;
         let coin = ((word & (COINS as u64 - 1)) | INTEGRAL.to_bits()).cast::<f64>() - INTEGRAL;
         let [c0, c1, c2, c3] = self.cubic;
         let slope = c3.mul_add(u, c2).mul_add(u, c1) + self.pole / (u.constant(0.5) - u.abs());
@@ -94,7 +95,9 @@ impl<S: Simd> Candidate<S> {
         let mut accepted = room.greater(0.0).bitmask();
         // Far in the tails every coin of 0 is a tie, which keeps those values reachable.
         for lane in ones((accepted & room.less(1.0).bitmask()).into()) {
-            let more = tile.retry.bits(site.index(lane), Slot::Coin, site.attempt()) as u64;
+            let more =
+                tile.retry.bits(site.index::<S, u64>(room.simd, lane), Slot::Coin, site.attempt())
+                    as u64;
             if more as f64 >= room.lanes()[lane] * (1_u128 << 64) as f64 {
                 accepted &= !(1 << lane);
             }

@@ -1,0 +1,194 @@
+//! Marsaglia and Tsang's method, for both `Gamma` and `Beta`.
+//!
+//! A value reads two words. The first ones of a pair make its two normals, and the second ones are
+//! the coins that accept or reject them.
+
+use crate::distr::kernel::Tile;
+use crate::distr::lanes::{Param, Site};
+use crate::distr::retry::{Slot, Undecided};
+use crate::distr::variates::{Words, even_and_odd, normal, normals, open_unit};
+use crate::math::Float;
+use crate::simd::{Simd, Vector, update, vectorize};
+
+/// What to make of a variate.
+#[derive(Clone, Copy)]
+pub enum Finish<'a, T> {
+    Scaled(Param<'a, T>),
+    /// Its logarithm, times this factor. A factor no larger than the shape keeps that finite.
+    Logarithm(T),
+}
+
+/// Fills `out` with gamma variates.
+#[inline(never)]
+pub fn gammas<T: Float>(tile: &Tile, shape: Param<T>, finish: Finish<T>, out: &mut [T]) {
+    normals(tile, Words::Even, out);
+    let mut undecided = Undecided::new();
+    let (values, marks) = (&mut *out, &mut undecided);
+    match (shape, finish) {
+        (Param::Each(shapes), Finish::Scaled(Param::Each(scales))) => {
+            vectorize!(tile.cpu(), |simd| squeeze(
+                simd.wide(),
+                [Param::Each(shapes), Param::Each(scales)],
+                tile,
+                values,
+                marks
+            ));
+        }
+        (_, Finish::Scaled(Param::Same(scale))) if shape.one(tile, 0).into() >= 1.0 => {
+            let shapes = [shape.one(tile, 0), shape.one(tile, 1)];
+            vectorize!(tile.cpu(), |simd| squeeze(
+                simd.wide(),
+                [Param::Alternating(shapes), Param::Same(scale)],
+                tile,
+                values,
+                marks
+            ));
+        }
+        _ => marks.mark_all(),
+    }
+    if undecided.any() {
+        vectorize!(tile.cpu(), |simd| settle(simd.wide(), shape, finish, tile, out, &undecided));
+    }
+}
+
+/// Turns each normal into its value where that is sure to be accepted, and marks the others.
+#[inline(always)]
+fn squeeze<S: Simd, T: Float>(
+    simd: S,
+    [shape, scale]: [Param<T>; 2],
+    tile: &Tile,
+    out: &mut [T],
+    undecided: &mut Undecided,
+) {
+    update(
+        simd,
+        out,
+        #[inline(always)]
+        |at, z| {
+            let candidate = Candidate::new(shape.at(simd, tile, Site::Run(at)), z);
+            let sure = candidate.squeeze(even_and_odd::<S, T>(simd, tile, at)[1])
+                & !candidate.shape.less(1.0);
+            undecided.mark(at, !sure.bitmask() & u32::MAX >> (32 - Vector::<S, T>::LANES));
+            z.replace(sure, candidate.value() * scale.at(simd, tile, Site::Run(at)))
+        },
+    );
+}
+
+/// Gives the marked values the full test, and then new candidates until they pass it.
+#[inline(always)]
+fn settle<S: Simd, T: Float>(
+    simd: S,
+    shape: Param<T>,
+    finish: Finish<T>,
+    tile: &Tile,
+    out: &mut [T],
+    undecided: &Undecided,
+) {
+    undecided.settle(
+        out.len(),
+        Vector::<S, T>::LANES,
+        0,
+        #[inline(always)]
+        |picked| {
+            let site = Site::Picked(picked);
+            let (z, coin) = if picked.attempt == 0 {
+                let coin = site.gather(
+                    simd,
+                    #[inline(always)]
+                    |index| tile.word(2 * index + 1),
+                );
+                (
+                    site.gather(
+                        simd,
+                        #[inline(always)]
+                        |index| out[index],
+                    ),
+                    coin,
+                )
+            } else {
+                let [radius, angle, coin, _] = tile.retry.words::<S, T::Bits>(simd, picked, 3);
+                (normal::<S, T>(tile, site, [radius, angle]), coin)
+            };
+            let candidate = Candidate::new(shape.at(simd, tile, site), z);
+            let margin = candidate.margin(open_unit(tile, site, Slot::Coin, coin));
+
+            // A shape below 1 is sampled as shape + 1, and then multiplied by exp(-e / shape) for an
+            // exponential e. The margin by which a candidate is accepted is just such an e.
+            let boosted = candidate.shape.less(1.0);
+            let boost = (margin.bits() & boosted).cast::<T>();
+            let value = match finish {
+                Finish::Logarithm(factor) => {
+                    let factor = Vector::splat(simd, factor);
+                    candidate.value().ln_of_normal() * factor - boost * (factor / candidate.shape)
+                }
+                Finish::Scaled(scale) => {
+                    let mut value = candidate.value() * scale.at(simd, tile, site);
+                    if boosted.any() {
+                        // In two factors, so that a large scale can rescue a value from underflow.
+                        let root = (boost / candidate.shape.abs() * -0.5).exp();
+                        value = value * root * root;
+                    }
+                    value
+                }
+            };
+            picked.scatter(value.lanes(), out, |value| value);
+            (margin.greater(0.0) & candidate.w.greater(0.0)).bitmask()
+        },
+    );
+}
+
+/// The candidate d w^3, where w = 1 + z / sqrt(9 d).
+#[derive(Clone, Copy)]
+struct Candidate<S: Simd, T: Float> {
+    shape: Vector<S, T>,
+    d: Vector<S, T>,
+    z: Vector<S, T>,
+    w: Vector<S, T>,
+}
+
+impl<S: Simd, T: Float> Candidate<S, T> {
+    #[inline(always)]
+    fn new(shape: Vector<S, T>, z: Vector<S, T>) -> Self {
+        let d = shape + shape.constant(-1.0 / 3.0).replace(shape.less(1.0), 2.0 / 3.0);
+        Self { shape, d, z, w: z.mul_add((d.sqrt() * 3.0).recip(), 1.0) }
+    }
+
+    #[inline(always)]
+    fn value(self) -> Vector<S, T> {
+        self.w * self.w * (self.w * self.d)
+    }
+
+    /// Lanes that [`margin`](Self::margin) is sure to accept, found without a logarithm.
+    ///
+    /// With t = w - 1, the chance of rejection is at most (zt)^2 / (12 min(w, 1)). This is within
+    /// a fifth of the truth, where the paper's squeeze leaves 8% of candidates undecided.
+    #[inline(always)]
+    fn squeeze(self, coin: Vector<S, T::Bits>) -> Vector<S, T::Bits> {
+        let one_to_two = ((coin >> (T::BITS - T::FRACTION_BITS)) | T::bits_of(1.0)).cast::<T>();
+        // 12 (1 - u), less a margin for the rounding here and in the full test.
+        let room = one_to_two.mul_add(-12.0, 24.0 - 8192.0 * T::EPSILON);
+        let product = self.z.mul_add(self.w, -self.z);
+        (product * product).less(room * self.w.min(1.0)) & self.w.greater(0.0)
+    }
+
+    /// The log of the chance of acceptance over `u`. If it and w are positive, `u` accepts.
+    #[inline(always)]
+    fn margin(self, u: Vector<S, T>) -> Vector<S, T> {
+        const SERIES: [f64; 10] = {
+            let (mut series, mut i) = ([0.0; 10], 0);
+            while i < 10 {
+                series[i] = if i % 2 == 0 { -1.0 } else { 1.0 } / (i + 4) as f64;
+                i += 1;
+            }
+            series
+        };
+        // The log of the chance of acceptance is 3d (ln(1 + t) - t + t^2 / 2 - t^3 / 3).
+        let t = self.w - 1.0;
+        let mut remainder = t.mul_add(t.polynomial([-1.0, 0.5, -1.0 / 3.0]), self.w.ln_of_normal());
+        let cancels = self.d.greater(16.0) & t.abs().less(1.0 / 16.0);
+        if cancels.any() {
+            remainder = remainder.replace(cancels, (t * t) * (t * t) * t.polynomial(SERIES));
+        }
+        (remainder * 3.0).mul_add(self.d, -u.ln_of_normal())
+    }
+}
