@@ -3,7 +3,7 @@
 //! It is Threefry4x32-20, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as
 //! 1, 2, 3" (2011). Its counter holds an index of 80 bits, a slot, a [`Domain`] and an attempt.
 
-use crate::simd::{Cpu, MAX_LANES, Simd, Vector, Word, vectorize};
+use crate::simd::{Cpu, MAX_LANES, Simd, Twice, Vector, Word, vectorize};
 use core::num::Wrapping;
 
 /// Keeps the uses of one key apart. The numbers are part of the format.
@@ -79,7 +79,7 @@ impl Key {
 
     /// The blocks whose indices are that of `counter` plus each of the offsets.
     pub fn blocks(&self, cpu: Cpu, counter: &Counter, offsets: &Offsets, out: &mut Blocks) {
-        vectorize!(cpu, |simd| blocks(simd, *self, *counter, offsets, out));
+        vectorize!(cpu, |simd| blocks(Twice(simd), *self, *counter, offsets, out));
     }
 
     /// The blocks of [`Domain::Lanes`] from index `first` on.

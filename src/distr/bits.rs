@@ -1,6 +1,7 @@
 use super::Integer;
 use super::kernel::{Direct, Kernel, Layout, Tile};
 use super::retry::Retry;
+use crate::simd::{Lines, Simd, vectorize};
 use core::marker::PhantomData;
 
 /// Integers whose bits are all random: the stream itself, read little-endian.
@@ -27,6 +28,17 @@ impl<T: Integer> Kernel for Bits<T> {
     fn run(&self, tile: &Tile, out: &mut [T]) {
         let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(out);
         bytes.copy_from_slice(&tile.bytes[..bytes.len()]);
+    }
+
+    const STREAMS: bool = true;
+
+    fn stream(&self, tile: &Tile, out: Lines<T>) {
+        vectorize!(tile.cpu(), |simd| out.map::<_, u32, u32>(
+            simd.wide(),
+            tile.bytes,
+            #[inline(always)]
+            |word| word
+        ));
     }
 }
 

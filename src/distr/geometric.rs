@@ -2,7 +2,7 @@ use super::kernel::{Kernel, Layout, Tile, buffered};
 use super::variates::{MAX_EXPONENTIAL, Words, exponentials};
 use super::{Count, probability};
 use crate::error::Error;
-use crate::simd::{Simd, Vector, for_each_block, vectorize, with_scratch};
+use crate::simd::{Simd, Vector, narrowed, update, vectorize};
 use alloc::format;
 use core::marker::PhantomData;
 
@@ -39,26 +39,23 @@ impl<T: Count> Kernel for Geometric<T> {
     const LAYOUT: Layout = Layout::of::<u64>(1).slower(4);
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
-        with_scratch::<f64, TILE>(out.len(), |waits| {
-            exponentials(tile, Words::All, 1.0, &mut waits[..out.len()]);
-            vectorize!(tile.cpu(), |simd| count_trials(simd.wide(), self.p, waits, out));
-        });
+        narrowed::<u64, T, TILE>(tile.cpu(), out, T::truncate, |wide| run(self.p, tile, wide));
     }
 }
 
-#[inline(always)]
-fn count_trials<S: Simd, T: Count>(simd: S, p: f64, waits: &[f64], out: &mut [T]) {
-    let p = Vector::splat(simd, p);
-    let scale = (-(-p).ln_1p()).recip().replace(!p.less(1.0), 0.0);
-    for_each_block(
-        out,
-        Vector::<S, f64>::LANES,
-        #[inline(always)]
-        |at, out| {
-            let failures = (Vector::load(simd, &waits[at..]) * scale).floor();
-            (failures.to_integer() + 1).store_as(out, T::truncate);
-        },
-    );
+fn run(p: f64, tile: &Tile, out: &mut [u64]) {
+    let waits = bytemuck::must_cast_slice_mut(out);
+    exponentials(tile, Words::All, 1.0, waits);
+    vectorize!(tile.cpu(), |simd| {
+        let p = Vector::splat(simd.wide(), p);
+        let scale = (-(-p).ln_1p()).recip().replace(!p.less(1.0), 0.0);
+        update(
+            p.simd,
+            waits,
+            #[inline(always)]
+            |_, wait| ((wait * scale).floor().to_integer() + 1).cast(),
+        );
+    });
 }
 
 buffered!(Geometric<T: Count>, |this| [this.p.to_bits(), 0]);

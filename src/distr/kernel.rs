@@ -1,7 +1,7 @@
 //! What a distribution is to the engine: a pure function from a tile of words to values.
 
 use super::retry::Retry;
-use crate::simd::{Cpu, Lane, Simd, Unsigned, Vector, for_each_block};
+use crate::simd::{Cpu, Lane, Lines, Simd, Unsigned, Vector, for_each_block};
 use bytemuck::{NoUninit, Pod, Zeroable};
 
 /// The most values in a tile.
@@ -75,6 +75,14 @@ pub trait Kernel: Sync {
     const LAYOUT: Layout;
 
     fn run(&self, tile: &Tile, out: &mut [Self::Value]);
+
+    /// Whether the kernel is faster than memory, and so has [`stream`](Self::stream).
+    const STREAMS: bool = false;
+
+    /// Like `run`, but past the cache.
+    fn stream(&self, _: &Tile, _: Lines<Self::Value>) {
+        unreachable!("only a kernel that streams is asked to")
+    }
 }
 
 /// A distribution cheap enough to make single values without vectors.
@@ -166,5 +174,15 @@ impl Tile<'_> {
     #[inline(always)]
     pub fn vector<S: Simd, W: Unsigned>(&self, simd: S, index: usize) -> Vector<S, W> {
         Vector::from_bytes(simd, &self.bytes[index * size_of::<W>()..])
+    }
+}
+
+#[cfg(test)]
+impl<'a> Tile<'a> {
+    /// Words of a test's choosing.
+    pub fn of(bytes: &'a [u8]) -> Self {
+        let retry =
+            Retry { key: crate::key::Key([1, 2, 3, 4]), cpu: Cpu::best(), position: 0, stride: 16 };
+        Self { bytes, retry, first: 0 }
     }
 }

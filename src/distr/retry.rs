@@ -86,9 +86,9 @@ pub struct Picked<'a> {
 impl Picked<'_> {
     /// Writes each lane to the place of its value.
     #[inline(always)]
-    pub fn scatter<T: Copy, O>(self, lanes: &[T], out: &mut [O], convert: impl Fn(T) -> O) {
+    pub fn scatter<T: Copy>(self, lanes: &[T], out: &mut [T]) {
         for (&index, &lane) in self.indices.iter().zip(&lanes[..self.count]) {
-            out[index as usize] = convert(lane);
+            out[index as usize] = lane;
         }
     }
 }

@@ -3,7 +3,7 @@ use super::kernel::{Direct, Kernel, Layout, Tile};
 use super::retry::Retry;
 use crate::error::{Error, require};
 use crate::math::Float;
-use crate::simd::{Simd, Vector, vectorize};
+use crate::simd::{Lines, Simd, Twice, Vector, vectorize};
 
 /// Floats from `low` up to but never `high`, on 2^24 (`f32`) or 2^53 (`f64`) even steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +47,18 @@ impl<T: Float> Uniform<T> {
         let step = (high * scale - low * scale) * T::round_from(T::EPSILON / 2.0);
         Ok(Self { low: low * scale, step, top: high.predecessor(), form })
     }
+
+    #[inline(always)]
+    fn values<S: Simd>(self, word: Vector<S, T::Bits>) -> Vector<S, T> {
+        let (simd, offset) =
+            (word.simd, word.top_to_float::<T>() * Vector::splat(word.simd, self.step));
+        let value = match self.form {
+            Form::Unit => return offset,
+            Form::Plain => offset + Vector::splat(simd, self.low),
+            Form::Scaled(factor) => (offset + Vector::splat(simd, self.low)) * factor,
+        };
+        value.min(Vector::splat(simd, self.top))
+    }
 }
 
 impl<T: Float> Kernel for Uniform<T> {
@@ -54,37 +66,30 @@ impl<T: Float> Kernel for Uniform<T> {
     const LAYOUT: Layout = Layout::of::<T>(1);
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
-        vectorize!(tile.cpu(), |simd| run(simd.wide(), *self, *tile, out));
+        vectorize!(tile.cpu(), |simd| {
+            let this = *self;
+            tile.map(
+                Twice(simd),
+                out,
+                #[inline(always)]
+                |_, word, out| this.values(word).store(out),
+            );
+        });
     }
-}
 
-#[inline(always)]
-fn run<S: Simd, T: Float>(
-    simd: S,
-    Uniform { low, step, top, form }: Uniform<T>,
-    tile: Tile,
-    out: &mut [T],
-) {
-    let (low, step, top) =
-        (Vector::splat(simd, low), Vector::splat(simd, step), Vector::splat(simd, top));
-    if form == Form::Unit {
-        return tile.map(
-            simd,
-            out,
-            #[inline(always)]
-            |_, word, out| (word.top_to_float::<T>() * step).store(out),
-        );
+    const STREAMS: bool = true;
+
+    fn stream(&self, tile: &Tile, out: Lines<T>) {
+        vectorize!(tile.cpu(), |simd| {
+            let this = *self;
+            out.map(
+                simd.wide(),
+                tile.bytes,
+                #[inline(always)]
+                |word| this.values(word),
+            );
+        });
     }
-    tile.map(
-        simd,
-        out,
-        #[inline(always)]
-        |_, word, out| {
-            let value = word.top_to_float::<T>() * step + low;
-            let value = if let Form::Scaled(factor) = form { value * factor } else { value };
-            value.min(top).store(out);
-        },
-    );
 }
 
 impl<T: Float> Direct for Uniform<T> {

@@ -1,8 +1,9 @@
+use super::integer::{Integer, Word};
 use super::kernel::{Direct, Kernel, Layout, Tile};
 use super::retry::{Retry, Slot, Undecided};
 use crate::error::{Error, require};
-use crate::simd::{Simd, Unsigned, Vector, vectorize};
-use bytemuck::Pod;
+use crate::simd::{Simd, Twice, Unsigned, Vector, narrowed, vectorize};
+use bytemuck::cast;
 use core::fmt::Debug;
 use core::ops::{Bound, RangeBounds};
 
@@ -11,105 +12,15 @@ use core::ops::{Bound, RangeBounds};
 /// A value is the high half of a word times the span. The few words that would bias it are
 /// rejected, as in Lemire, "Fast random integer generation in an interval" (2019).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct UniformInt<T: Integer> {
-    low: T::Word,
+pub struct UniformInt<T: Integer>(Span<T::Word>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Span<W> {
+    low: W,
     /// Zero if every word is a value.
-    span: T::Word,
+    len: W,
     /// A product whose low half is below this is rejected.
-    threshold: T::Word,
-}
-
-/// An integer type of fixed width, from `u8` and `i8` to `u128` and `i128`.
-///
-/// `usize` is not one, since its values would depend on the platform.
-pub trait Integer: sealed::Integer {}
-
-mod sealed {
-    use super::*;
-
-    pub trait Integer: Pod + Ord + Debug + Send + Sync {
-        /// What one value reads: at least 32 bits.
-        type Word: Word;
-        const MIN: Self;
-        const MAX: Self;
-
-        fn to_word(self) -> Self::Word;
-        fn from_word(word: Self::Word) -> Self;
-    }
-
-    pub trait Word: Pod + Ord + Debug + Send + Sync {
-        const ONE: Self;
-
-        fn plus(self, other: Self) -> Self;
-        fn minus(self, other: Self) -> Self;
-        /// 2^bits modulo `self`.
-        fn excess(self) -> Self;
-        /// The high and the low half of the full product.
-        fn times(self, other: Self) -> [Self; 2];
-        fn run<T: super::Integer<Word = Self>>(range: UniformInt<T>, tile: &Tile, out: &mut [T]);
-    }
-}
-use sealed::Word;
-
-macro_rules! integers {
-    ($($word:ty: $($type:ty),* => $run:ident;)*) => {$(
-        impl Word for $word {
-            const ONE: Self = 1;
-
-            #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self.wrapping_add(other)
-            }
-
-            #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
-            }
-
-            #[inline(always)]
-            fn excess(self) -> Self {
-                self.wrapping_neg().checked_rem(self).unwrap_or(0)
-            }
-
-            #[inline(always)]
-            fn times(self, other: Self) -> [Self; 2] {
-                let (low, high) = self.carrying_mul(other, 0);
-                [high, low]
-            }
-
-            fn run<T: Integer<Word = Self>>(
-                range: UniformInt<T>,
-                tile: &Tile,
-                out: &mut [T],
-            ) {
-                range.$run(tile, out);
-            }
-        }
-
-        $(impl Integer for $type {}
-
-        impl sealed::Integer for $type {
-            type Word = $word;
-            const MIN: Self = Self::MIN;
-            const MAX: Self = Self::MAX;
-
-            #[inline(always)]
-            fn to_word(self) -> $word {
-                self as $word
-            }
-
-            #[inline(always)]
-            fn from_word(word: $word) -> Self {
-                word as Self
-            }
-        })*
-    )*};
-}
-
-integers! {
-    u32: u8, i8, u16, i16, u32, i32 => run_vectors;
-    u64: u64, i64 => run_vectors;
-    u128: u128, i128 => run_scalars;
+    threshold: W,
 }
 
 impl<T: Integer> UniformInt<T> {
@@ -127,46 +38,37 @@ impl<T: Integer> UniformInt<T> {
             }
             Bound::Unbounded => Some(open),
         };
-        let (one, zero) = (T::Word::ONE, T::zeroed().to_word());
+        let (zero, one) = (T::Word::ZERO, T::Word::ONE);
         let low = inward(range.start_bound(), T::MIN, T::MAX, one);
         let high = inward(range.end_bound(), T::MAX, T::MIN, zero.minus(one));
         require(low.is_some() && low <= high, "range", range, "neither empty nor reversed")?;
         let [low, high] = [low, high].map(|bound| bound.map_or(zero, T::to_word));
-        let span = high.minus(low).plus(one);
-        Ok(Self { low, span, threshold: span.excess() })
+        let len = high.minus(low).plus(one);
+        Ok(Self(Span { low, len, threshold: len.excess() }))
     }
+}
 
-    fn run_scalars(self, tile: &Tile, out: &mut [T]) {
-        for (index, out) in out.iter_mut().enumerate() {
-            *out = self.value(tile.word(index), || tile.retry.skip(index));
-        }
-    }
-
-    fn run_vectors(self, tile: &Tile, out: &mut [T])
-    where
-        T::Word: Unsigned,
-    {
+impl<W: Word + Unsigned> Span<W> {
+    #[inline(never)]
+    fn run(&self, tile: &Tile, out: &mut [W]) {
         let mut rejected = Undecided::new();
-        let marks = &mut rejected;
-        let values = &mut *out;
-        vectorize!(tile.cpu(), |simd| self.first_attempt(simd.wide(), tile, values, marks));
+        let (values, marks) = (&mut *out, &mut rejected);
+        vectorize!(tile.cpu(), |simd| self.first_attempt(Twice(simd), tile, values, marks));
         if rejected.any() {
-            vectorize!(tile.cpu(), |simd| self.retry(simd.wide(), tile, out, &rejected));
+            let rejected = &rejected;
+            vectorize!(tile.cpu(), |simd| self.retry(simd.wide(), tile, out, rejected));
         }
     }
 
     #[inline(always)]
-    fn first_attempt<S: Simd>(self, simd: S, tile: &Tile, out: &mut [T], rejected: &mut Undecided)
-    where
-        T::Word: Unsigned,
-    {
+    fn first_attempt<S: Simd>(self, simd: S, tile: &Tile, out: &mut [W], rejected: &mut Undecided) {
         tile.map(
             simd,
             out,
             #[inline(always)]
             |at, word, out| {
                 let (value, reject) = self.attempt(word);
-                value.store_as(out, T::from_word);
+                value.store(out);
                 if reject.any() {
                     rejected.mark(at, reject.bitmask());
                 }
@@ -174,25 +76,23 @@ impl<T: Integer> UniformInt<T> {
         );
     }
 
+    /// Each attempt has 128 bits, and so several words to try.
     #[inline(always)]
-    fn retry<S: Simd>(self, simd: S, tile: &Tile, out: &mut [T], rejected: &Undecided)
-    where
-        T::Word: Unsigned,
-    {
-        let (lanes, candidates) = (Vector::<S, T::Word>::LANES, 16 / size_of::<T::Word>());
+    fn retry<S: Simd>(self, simd: S, tile: &Tile, out: &mut [W], rejected: &Undecided) {
+        let candidates = 16 / size_of::<W>();
         rejected.settle(
             out.len(),
-            lanes,
+            Vector::<S, W>::LANES,
             1,
             #[inline(always)]
             |picked| {
-                let words = tile.retry.words::<S, T::Word>(simd, picked, candidates);
+                let words = tile.retry.words::<S, W>(simd, picked, candidates);
                 let (mut value, mut reject) = self.attempt(words[0]);
                 for &word in &words[1..candidates] {
                     let (next, reject_next) = self.attempt(word);
                     (value, reject) = (value.replace(reject, next), reject & reject_next);
                 }
-                picked.scatter(value.lanes(), out, T::from_word);
+                picked.scatter(value.lanes(), out);
                 !reject.bitmask()
             },
         );
@@ -200,22 +100,43 @@ impl<T: Integer> UniformInt<T> {
 
     /// The values, and a mask of those to reject.
     #[inline(always)]
-    fn attempt<S: Simd>(self, word: Vector<S, T::Word>) -> (Vector<S, T::Word>, Vector<S, T::Word>)
-    where
-        T::Word: Unsigned,
-    {
-        let [high, low] =
-            if self.span.into() == 0 { [word; 2] } else { word.widening_mul(self.span) };
+    fn attempt<S: Simd>(self, word: Vector<S, W>) -> (Vector<S, W>, Vector<S, W>) {
+        let [high, low] = if self.len == W::ZERO { [word; 2] } else { word.widening_mul(self.len) };
         (high + self.low.into(), low.less(self.threshold.into()))
     }
 }
+
+const TILE: usize = Layout::of::<u32>(1).tile;
 
 impl<T: Integer> Kernel for UniformInt<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<T::Word>(1).slower(2);
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
-        T::Word::run(*self, tile, out);
+        match size_of::<T::Word>() {
+            4 => self.run_in::<u32>(tile, out),
+            8 => self.run_in::<u64>(tile, out),
+            _ => {
+                for (index, (out, word)) in out.iter_mut().zip(tile.words()).enumerate() {
+                    *out = self.value(word, || tile.retry.skip(index));
+                }
+            }
+        }
+    }
+}
+
+impl<T: Integer> UniformInt<T> {
+    /// `W` is `T::Word`, which is known here to be a type of lane.
+    #[inline(always)]
+    fn run_in<W: Word + Unsigned>(&self, tile: &Tile, out: &mut [T]) {
+        let Span { low, len, threshold } = self.0;
+        let span: Span<W> = Span { low: cast(low), len: cast(len), threshold: cast(threshold) };
+        narrowed::<W, T, TILE>(
+            tile.cpu(),
+            out,
+            |word| T::from_word(cast(word)),
+            |words| span.run(tile, words),
+        );
     }
 }
 
@@ -224,25 +145,25 @@ impl<T: Integer> Direct for UniformInt<T> {
 
     #[inline]
     fn value(&self, word: T::Word, retry: impl FnOnce() -> Retry) -> T {
-        let whole = self.span == T::zeroed().to_word();
-        let offset = if whole { word } else { below(self.span, self.threshold, word, retry) };
-        T::from_word(offset.plus(self.low))
+        let Span { low, len, threshold } = self.0;
+        let offset = if len == T::Word::ZERO { word } else { below(len, threshold, word, retry) };
+        T::from_word(offset.plus(low))
     }
 }
 
-/// A number below `span`. Any `threshold` from 2^bits modulo `span` upward gives the same one.
+/// A number below `len`. Any `threshold` from 2^bits modulo `len` upward gives the same one.
 #[inline(always)]
-pub fn below<W: Word>(span: W, threshold: W, word: W, retry: impl FnOnce() -> Retry) -> W {
+pub fn below<W: Word>(len: W, threshold: W, word: W, retry: impl FnOnce() -> Retry) -> W {
     #[cold]
-    fn settle<W: Word>(span: W, word: W, retry: &Retry) -> W {
+    fn settle<W: Word>(len: W, word: W, retry: &Retry) -> W {
         let retries = (1..).flat_map(|attempt| {
             let bits = retry.bits(0, Slot::Words, attempt);
             (0..16 / size_of::<W>()).map(move |i| bytemuck::must_cast_slice(&[bits])[i])
         });
-        let threshold = span.excess();
-        let mut products = core::iter::once(word).chain(retries).map(|word| word.times(span));
+        let threshold = len.excess();
+        let mut products = core::iter::once(word).chain(retries).map(|word| word.times(len));
         products.find(|[_, low]| *low >= threshold).expect("attempts never run out")[0]
     }
-    let [high, low] = word.times(span);
-    if low < threshold { settle(span, word, &retry()) } else { high }
+    let [high, low] = word.times(len);
+    if low < threshold { settle(len, word, &retry()) } else { high }
 }

@@ -20,8 +20,10 @@ const PASS: usize = 8;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Words {
     All,
-    /// The odd ones are left to the caller.
+    /// The first of each value's two.
     Even,
+    /// The second, which is otherwise a coin.
+    Odd,
 }
 
 impl Words {
@@ -31,6 +33,7 @@ impl Words {
         match self {
             Self::All => tile.vector(simd, at),
             Self::Even => even_and_odd::<S, T>(simd, tile, at)[0],
+            Self::Odd => even_and_odd::<S, T>(simd, tile, at)[1],
         }
     }
 }
@@ -47,13 +50,13 @@ pub fn exponentials<T: Real>(tile: &Tile, words: Words, mean: T, out: &mut [T]) 
     #[inline(always)]
     fn run<S: Simd, T: Real>(simd: S, tile: &Tile, words: Words, mean: T, out: &mut [T]) {
         let lanes = Vector::<S, T>::LANES;
+        let slot = if words == Words::Odd { Slot::Coin } else { Slot::Magnitude };
         let mut begun = [None; PASS];
         for (pass, out) in out.chunks_mut(PASS * lanes).enumerate() {
             for (i, begun) in begun[..out.len().div_ceil(lanes)].iter_mut().enumerate() {
                 let at = (pass * PASS + i) * lanes;
                 let word = words.at::<S, T>(simd, tile, at);
-                *begun =
-                    Some(open_unit::<S, T>(tile, Site::Run(at), Slot::Magnitude, word).begin_ln());
+                *begun = Some(open_unit::<S, T>(tile, Site::Run(at), slot, word).begin_ln());
             }
             for_each_block(
                 out,
@@ -145,15 +148,15 @@ pub fn open_unit<S: Simd, T: Real>(
     if !T::IS_SINGLE || !coarse.any() {
         return unit;
     }
-    let (mut refined, word) = (unit, word);
+    let (mut refined, words) = (unit.to_array(), word.to_array());
     for lane in ones(coarse.bitmask().into()) {
-        let whole: u64 = word.lanes()[lane].into();
+        let whole: u64 = words[lane].into();
         let more =
             tile.retry.bits(site.index::<S, T::Bits>(word.simd, lane), slot, site.attempt()) as u32;
         let fraction = (f64::from(more) + 0.5) / (1_u64 << 32) as f64;
-        refined.lanes_mut()[lane] = T::round_from(((whole >> 1) as f64 + fraction) * step);
+        refined[lane] = T::round_from(((whole >> 1) as f64 + fraction) * step);
     }
-    refined
+    Vector::load(word.simd, &refined)
 }
 
 /// The coordinates of a uniform point on the circle of this radius. Neither is zero.

@@ -57,7 +57,7 @@ impl Engine {
             magic: MAGIC,
             format: FORMAT,
             generator: self.generator() as u8,
-            pending: self.pending.map_or(0, |pair| pair as u8),
+            pending: self.pending().map_or(0, |pair| pair as u8),
             key: self.tape.key.0,
             position: self.position().to_le_bytes(),
             checksum: [0; 2],
@@ -103,8 +103,9 @@ impl Engine {
         engine.tape.seek(position);
         if record.pending != 0 {
             let pair = pair_ending_at(position, record.pending);
-            engine.pending =
-                Some(pair.ok_or_else(|| invalid("its pending value is not one of a known pair"))?);
+            engine.set_pending(Some(
+                pair.ok_or_else(|| invalid("its pending value is not one of a known pair"))?,
+            ));
         }
         Ok(engine)
     }

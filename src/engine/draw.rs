@@ -1,8 +1,10 @@
 //! Values one at a time.
 
-use super::fill::{Compiled, retry_at};
+use super::fill::{Compiled, or_panic, retry_at};
+use super::tape::{END, Tape};
 use super::{Engine, Sampler};
 use crate::distr::kernel::{Buffered, Direct};
+use crate::error::Error;
 use crate::simd::{Lane, Unsigned};
 use alloc::vec::Vec;
 use bytemuck::Zeroable;
@@ -14,8 +16,6 @@ pub struct Lookahead {
     /// The bits of each value. A pair starts at an even index.
     values: Vec<u64>,
     next: usize,
-    /// Where the tape was left after the last value. If it has moved, the rest are stale.
-    position: usize,
     source: (TypeId, [u64; 2]),
 }
 
@@ -25,7 +25,7 @@ impl Lookahead {
 
     #[inline]
     pub fn new() -> Self {
-        Self { values: Vec::new(), next: 0, position: 0, source: (TypeId::of::<()>(), [0; 2]) }
+        Self { values: Vec::new(), next: 0, source: (TypeId::of::<()>(), [0; 2]) }
     }
 
     #[inline]
@@ -38,26 +38,12 @@ impl Engine {
     #[inline(always)]
     #[track_caller]
     pub(super) fn draw_direct<K: Direct>(&mut self, kernel: &K) -> K::Value {
-        let word = match self.tape.buffered_word() {
-            Some(word) => word,
-            None => self.read_word::<K>(),
-        };
-        self.pending = None;
+        let word = self.tape.word(|tape| prepare_word(tape, size_of::<K::Word>()));
         kernel.value(word, || {
             let mut retry = retry_at(&self.tape, K::LAYOUT);
             retry.position -= size_of::<K::Word>() as u128;
             retry
         })
-    }
-
-    #[cold]
-    #[track_caller]
-    fn read_word<K: Direct>(&mut self) -> K::Word {
-        let span = self.expect_span(K::LAYOUT, 1);
-        let mut word = K::Word::zeroed();
-        self.tape.seek(span.start);
-        self.tape.read(bytemuck::bytes_of_mut(&mut word));
-        word
     }
 
     #[inline(always)]
@@ -68,7 +54,7 @@ impl Engine {
     ) -> K::Value {
         let source = (TypeId::of::<K::Source>(), kernel.identity());
         let ahead = &self.lookahead;
-        let continues = ahead.source == source && ahead.position == self.tape.short_position();
+        let continues = ahead.source == source && self.mark == self.tape.short_position();
         let bits = match ahead.values.get(ahead.next) {
             Some(&bits) if continues => bits,
             _ => self.look_ahead(&kernel.source(), source, continues),
@@ -76,9 +62,8 @@ impl Engine {
         let layout = K::LAYOUT;
         let starts_group = layout.pair.is_none() || self.lookahead.next.is_multiple_of(2);
         self.tape.advance(if starts_group { layout.bytes(1) } else { 0 });
-        self.pending = layout.pair.filter(|_| starts_group);
+        self.set_pending(layout.pair.filter(|_| starts_group));
         self.lookahead.next += 1;
-        self.lookahead.position = self.tape.short_position();
         kernel.finish(bytemuck::cast(<K::Value as Lane>::Bits::truncate(bits)))
     }
 
@@ -116,6 +101,14 @@ impl Engine {
         (ahead.next, ahead.source) = (usize::from(span.mid_pair), source);
         ahead.values[ahead.next]
     }
+}
+
+#[cold]
+fn prepare_word(tape: &mut Tape, size: usize) {
+    let start = (tape.position() + size as u128 - 1) & !(size as u128 - 1);
+    or_panic(if start < END { Ok(()) } else { Err(Error::Position { count: 1 }) });
+    tape.seek(start);
+    tape.peek(size);
 }
 
 /// The endless iterator of [`Sampler::iter`].

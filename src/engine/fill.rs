@@ -6,6 +6,7 @@ use crate::distr::kernel::{Kernel, Layout, Pair, Tile};
 use crate::distr::retry::Retry;
 use crate::error::Error;
 use crate::generators::ROW_BYTES;
+use crate::simd::{aligned_part, stream};
 use crate::threads;
 use bytemuck::Zeroable;
 
@@ -15,6 +16,15 @@ pub trait Compiled: Kernel {
     /// Makes values from the head on, which is at the start of a value or of a pair.
     /// `first` is the index of `out[0]` within the whole fill.
     fn produce(&self, tape: &mut Tape, first: usize, out: &mut [Self::Value]);
+
+    /// The same for whole, aligned vectors, and a kernel that [streams](Kernel::STREAMS).
+    fn produce_past_cache(&self, tape: &mut Tape, out: &mut [Self::Value]) {
+        stream(out, Self::LAYOUT.tile, |out| {
+            let (len, retry) = (Self::LAYOUT.bytes(out.len()), retry_at(tape, Self::LAYOUT));
+            self.stream(&Tile { bytes: tape.peek(len), retry, first: 0 }, out);
+            tape.advance(len);
+        });
+    }
 }
 
 #[inline(always)]
@@ -48,7 +58,7 @@ impl Engine {
     #[inline(always)]
     pub(super) fn span(&self, layout: Layout, count: u128) -> Result<Span, Error> {
         let (word, stride) = (layout.word as u128, layout.stride as u128);
-        let mid_pair = layout.pair.is_some() && self.pending == layout.pair;
+        let mid_pair = layout.pair.is_some() && self.pending() == layout.pair;
         let position = self.tape.position();
         let start =
             if mid_pair { position - 2 * stride } else { (position + word - 1) & !(word - 1) };
@@ -71,7 +81,7 @@ impl Engine {
     #[inline(always)]
     pub(super) fn move_past(&mut self, span: Span) {
         self.tape.seek(span.end);
-        self.pending = span.pending;
+        self.set_pending(span.pending);
         self.lookahead.clear();
     }
 
@@ -89,7 +99,7 @@ impl Engine {
             return self.fill_cached(kernel, 0, out);
         }
         self.expect_span(K::LAYOUT, out.len());
-        let streaming = memory::prepare(out, K::LAYOUT.cost);
+        let streaming = memory::prepare(out);
         self.fill_piece(kernel, 0, out, streaming);
     }
 
@@ -101,7 +111,7 @@ impl Engine {
             return self.fill_with(kernel, out);
         }
         self.expect_span(K::LAYOUT, out.len());
-        let streaming = memory::prepare(out, K::LAYOUT.cost);
+        let streaming = memory::prepare(out);
         let last = threads::for_each_piece(out, piece_len, |first, piece| {
             let mut engine = self.clone();
             or_panic(engine.skip(K::LAYOUT, first as u128));
@@ -118,13 +128,18 @@ impl Engine {
         out: &mut [K::Value],
         streaming: bool,
     ) {
-        if streaming {
-            memory::stream(self.tape.cpu, out, |at, part| {
-                self.fill_cached(kernel, first + at, part)
-            });
-        } else {
-            self.fill_cached(kernel, first, out);
+        if !(K::STREAMS && streaming) {
+            return self.fill_cached(kernel, first, out);
         }
+        let part = aligned_part(out);
+        self.fill_cached(kernel, first, &mut out[..part.start]);
+        if !part.is_empty() {
+            let span = self.expect_span(K::LAYOUT, part.len());
+            self.tape.seek(span.start);
+            kernel.produce_past_cache(&mut self.tape, &mut out[part.clone()]);
+            self.move_past(span);
+        }
+        self.fill_cached(kernel, first + part.end, &mut out[part.end..]);
     }
 
     #[inline]

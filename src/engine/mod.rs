@@ -31,8 +31,11 @@ use tape::Tape;
 pub struct Engine {
     tape: Tape,
     /// Set if the pair of values just before the position still has its second half to give.
-    pending: Option<Pair>,
+    half_pair: Option<Pair>,
     lookahead: Lookahead,
+    /// The short position at which those two were last right. The cheapest draws only move the
+    /// tape, and thereby make both stale.
+    mark: u64,
 }
 
 impl Engine {
@@ -71,7 +74,23 @@ impl Engine {
 
     #[inline]
     fn from_key(generator: Generator, key: Key, cpu: Cpu) -> Self {
-        Self { tape: Tape::new(generator, key, cpu), pending: None, lookahead: Lookahead::new() }
+        Self {
+            tape: Tape::new(generator, key, cpu),
+            half_pair: None,
+            lookahead: Lookahead::new(),
+            mark: 0,
+        }
+    }
+
+    /// The kind of pair, if any, whose second half is still to be given.
+    #[inline]
+    fn pending(&self) -> Option<Pair> {
+        self.half_pair.filter(|_| self.mark == self.tape.short_position())
+    }
+
+    #[inline]
+    fn set_pending(&mut self, pair: Option<Pair>) {
+        (self.half_pair, self.mark) = (pair, self.tape.short_position());
     }
 
     /// An engine of the same generator and backend, at the start of the stream of `key`.
@@ -132,7 +151,7 @@ impl fmt::Debug for Engine {
             .field("generator", &self.generator())
             .field("key", &self.tape.key.0)
             .field("position", &self.position())
-            .field("pending", &self.pending)
+            .field("pending", &self.pending())
             .field("backend", &self.backend())
             .finish()
     }

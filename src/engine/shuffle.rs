@@ -1,17 +1,21 @@
 //! Shuffling, and sampling without replacement.
 //!
 //! Both are Fisher and Yates's shuffle from the front: step i swaps place i with one of the places
-//! from i on, chosen without bias by one 64-bit word, whatever the width of `usize`.
+//! from i on. One word chooses it without bias, whatever the width of `usize`.
 
 use super::Engine;
 use super::fill::retry_at;
-use crate::distr::below;
-use crate::distr::kernel::Layout;
+use crate::distr::kernel::{Layout, Tile};
+use crate::distr::{Word, below};
 use crate::error::{Error, require};
+use crate::simd::{Unsigned, vectorize, with_scratch};
 use alloc::vec;
 use alloc::vec::Vec;
 
-const LAYOUT: Layout = Layout::of::<u64>(1);
+/// Up to this population the words have 32 bits. Beyond it too many would be rejected.
+const SHORT_WORDS_UP_TO: u64 = 1 << 28;
+/// How many steps are prepared at a time.
+const RUN: usize = 256;
 
 impl Engine {
     /// Puts `values` in a random order. Every order is equally likely.
@@ -20,7 +24,9 @@ impl Engine {
     #[track_caller]
     pub fn shuffle<T>(&mut self, values: &mut [T]) {
         let len = values.len();
-        self.steps(len as u64, len, |place, other| values.swap(place, other as usize));
+        self.steps(len as u64, len, &mut |first, others| {
+            (first..).zip(others).for_each(|(place, &other)| values.swap(place, other as usize));
+        });
     }
 
     /// `count` different numbers below `population`, in random order.
@@ -45,11 +51,13 @@ impl Engine {
         values.iter_mut().zip(0..).for_each(|(value, number)| *value = number);
         let slots = count.checked_mul(4).and_then(usize::checked_next_power_of_two);
         let mut touched = if values.len() as u64 == population { vec![] } else { zeros(slots)? };
-        self.steps(population, count, |place, other| {
-            if other < values.len() as u64 {
-                values.swap(place, other as usize);
-            } else {
-                core::mem::swap(&mut values[place], entry(touched.as_chunks_mut().0, other));
+        self.steps(population, count, &mut |first, others| {
+            for (place, &other) in (first..).zip(others) {
+                if other < values.len() as u64 {
+                    values.swap(place, other as usize);
+                } else {
+                    core::mem::swap(&mut values[place], entry(touched.as_chunks_mut().0, other));
+                }
             }
         });
         values.truncate(count);
@@ -57,27 +65,57 @@ impl Engine {
         Ok(values)
     }
 
-    /// Calls `swap` with the two places of each of the first `count` steps.
-    #[inline(always)]
+    /// Makes the first `count` steps: calls `swap` with the first place of a run of steps, and the
+    /// other place of each. Knowing those ahead lets the CPU wait for many of them at once.
     #[track_caller]
-    fn steps(&mut self, population: u64, count: usize, mut swap: impl FnMut(usize, u64)) {
-        if count == 0 {
-            return;
+    fn steps(&mut self, population: u64, count: usize, swap: &mut dyn FnMut(usize, &[u64])) {
+        match count {
+            0 => {}
+            _ if population <= SHORT_WORDS_UP_TO => self.steps_with::<u32>(population, count, swap),
+            _ => self.steps_with::<u64>(population, count, swap),
         }
-        let span = self.expect_span(LAYOUT, count);
+    }
+
+    #[track_caller]
+    fn steps_with<W: Word + Unsigned>(
+        &mut self,
+        population: u64,
+        count: usize,
+        swap: &mut dyn FnMut(usize, &[u64]),
+    ) {
+        let layout = Layout::of::<W>(1);
+        let span = self.expect_span(layout, count);
         self.tape.seek(span.start);
-        for first in (0..count).step_by(LAYOUT.tile) {
-            let (len, retry) = (LAYOUT.tile.min(count - first), retry_at(&self.tape, LAYOUT));
-            let words = &self.tape.peek(LAYOUT.bytes(len)).as_chunks().0[..len];
-            for (place, &word) in (first..).zip(words) {
-                let span = population - place as u64;
-                let offset =
-                    below(span, span, u64::from_le_bytes(word), || retry.skip(place - first));
-                swap(place, place as u64 + offset);
+        with_scratch::<u64, RUN>(count, |others| {
+            for first in (0..count).step_by(RUN) {
+                let (others, retry) =
+                    (&mut others[..RUN.min(count - first)], retry_at(&self.tape, layout));
+                let tile =
+                    &Tile { bytes: self.tape.peek(layout.bytes(others.len())), retry, first };
+                let places = &mut *others;
+                vectorize!(tile.cpu(), |_simd| other_places::<W>(tile, population, places));
+                swap(first, others);
+                self.tape.advance(layout.bytes(others.len()));
             }
-            self.tape.advance(LAYOUT.bytes(len));
-        }
+        });
         self.move_past(span);
+    }
+}
+
+/// For each step i of the tile, a place from i to below `population`.
+#[inline(always)]
+fn other_places<W: Word + Unsigned>(tile: &Tile, population: u64, out: &mut [u64]) {
+    let (first, mut doubtful) = (tile.first as u64, false);
+    for (step, (out, word)) in out.iter_mut().zip(tile.words::<W>()).enumerate() {
+        let span = W::truncate(population - first - step as u64);
+        let [offset, low] = word.times(span);
+        (*out, doubtful) = (first + step as u64 + offset.into(), doubtful | (low < span));
+    }
+    if doubtful {
+        for (step, (out, word)) in out.iter_mut().zip(tile.words()).enumerate() {
+            let span = W::truncate(population - first - step as u64);
+            *out = first + step as u64 + below(span, span, word, || tile.retry.skip(step)).into();
+        }
     }
 }
 

@@ -48,10 +48,10 @@ impl Tape {
         self.base + self.cursor as u128
     }
 
-    /// The low bits of the position, which are cheaper to get.
+    /// The low bits of the position, which are cheaper to get. No run of reads can wrap them.
     #[inline]
-    pub fn short_position(&self) -> usize {
-        (self.base as usize).wrapping_add(self.cursor)
+    pub fn short_position(&self) -> u64 {
+        (self.base as u64).wrapping_add(self.cursor as u64)
     }
 
     #[inline]
@@ -69,16 +69,19 @@ impl Tape {
         self.cursor += bytes;
     }
 
-    /// Reads the next word, if it is buffered and the head is aligned to it.
+    /// Reads a word, after `prepare` has aligned the head to it and buffered it, if need be.
+    ///
+    /// The cursor is stored once, after both paths have met. That lets the compiler keep it in a
+    /// register throughout a loop of calls.
     #[inline(always)]
-    pub fn buffered_word<W: Pod>(&mut self) -> Option<W> {
-        let at = self.cursor;
+    pub fn word<W: Pod>(&mut self, prepare: impl FnOnce(&mut Self)) -> W {
+        let mut at = self.cursor;
         if !at.is_multiple_of(size_of::<W>()) || at >= self.filled {
-            return None;
+            prepare(self);
+            at = self.cursor;
         }
-        let word = *bytemuck::must_cast_slice::<_, W>(&self.buffer).get(at / size_of::<W>())?;
         self.cursor = at + size_of::<W>();
-        Some(word)
+        bytemuck::must_cast_slice(&self.buffer)[at / size_of::<W>()]
     }
 
     /// The next `len` bytes, which must not be zero or pass [`END`], and then slack.

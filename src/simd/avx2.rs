@@ -27,6 +27,21 @@ macro_rules! op {
 }
 pub(super) use op;
 
+impl Avx2 {
+    #[inline(always)]
+    fn top_bits<T: Unsigned>(self, mask: __m256i) -> u32 {
+        if T::BITS == 32 { op!(_mm256_movemask_ps(mask)) } else { op!(_mm256_movemask_pd(mask)) }
+    }
+}
+
+/// Hides a value from the optimiser, at no cost.
+#[inline(always)]
+fn opaque(mut value: u32) -> u32 {
+    // SAFETY: this is a comment, and no instruction.
+    unsafe { asm!("/* {:e} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags)) };
+    value
+}
+
 impl Simd for Avx2 {
     type Register = __m256i;
     type Wide = Twice<Twice<Self>>;
@@ -129,12 +144,7 @@ impl Simd for Avx2 {
     /// Without a rotation the shift units are the busiest, so this multiplies instead.
     #[inline(always)]
     fn add_shifted(self, a: __m256i, count: u32) -> __m256i {
-        let mut factor: u32 = 1 + (1 << count);
-        // SAFETY: this is no instruction. It only keeps the compiler from seeing a shift.
-        unsafe {
-            asm!("/* {:e} */", inout(reg) factor, options(pure, nomem, nostack, preserves_flags))
-        };
-        self.mul::<u32>(a, self.splat(factor))
+        self.mul::<u32>(a, self.splat(opaque(1 + (1 << count))))
     }
 
     #[inline(always)]
@@ -187,7 +197,13 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn bitmask<T: Unsigned>(self, mask: __m256i) -> u32 {
-        if T::BITS == 32 { op!(_mm256_movemask_ps(mask)) } else { op!(_mm256_movemask_pd(mask)) }
+        // The optimiser would merge the masks of several registers, by a much slower route.
+        opaque(self.top_bits::<T>(mask))
+    }
+
+    #[inline(always)]
+    fn any<T: Unsigned>(self, mask: __m256i) -> bool {
+        self.top_bits::<T>(mask) != 0
     }
 
     #[inline(always)]

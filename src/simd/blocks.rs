@@ -1,37 +1,30 @@
 //! Walking a slice of any length in whole vectors.
 
-use super::{Lane, MAX_LANES, Simd, Vector};
-use bytemuck::Zeroable;
+use super::{Cpu, Lane, MAX_LANES, Simd, Vector, vectorize};
+use bytemuck::{Pod, Zeroable};
 
 /// Calls `f` with the index of each block of `len` values in `out`, and with the block.
 ///
 /// A last, short block is completed with copies of its first value, which are dropped afterwards.
 /// It goes through the same call, so that `f` is compiled only once.
 #[inline(always)]
-pub fn for_each_block<T: Copy + Zeroable>(
-    out: &mut [T],
-    len: usize,
-    mut f: impl FnMut(usize, &mut [T]),
-) {
-    let (whole, rest) = out.split_at_mut(out.len() / len * len);
-    let (mut spare, first_of_rest);
-    let mut last: &mut [T] = &mut [];
+pub fn for_each_block<T: Copy>(out: &mut [T], len: usize, mut f: impl FnMut(usize, &mut [T])) {
+    let (mut blocks, rest) = out.split_at_mut(out.len() / len * len);
+    let mut spare;
+    let mut padded = None;
     if let Some(&filler) = rest.first() {
         spare = [filler; 2 * MAX_LANES];
-        last = &mut spare[..len];
-        last[..rest.len()].copy_from_slice(rest);
+        spare[..rest.len()].copy_from_slice(rest);
+        padded = Some(&mut spare[..len]);
     }
-    first_of_rest = whole.len();
-    let (mut blocks, mut at) = (whole, 0);
+    let mut at = 0;
     loop {
         for block in blocks.chunks_exact_mut(len) {
             f(at, block);
             at += len;
         }
-        if at != first_of_rest || rest.is_empty() {
-            break;
-        }
-        blocks = core::mem::take(&mut last);
+        let Some(last) = padded.take() else { break };
+        blocks = last;
     }
     if !rest.is_empty() {
         rest.copy_from_slice(&blocks[..rest.len()]);
@@ -65,5 +58,26 @@ pub fn with_scratch<T: Copy + Zeroable, const MOST: usize>(len: usize, f: impl F
     } else {
         many = [T::zeroed(); MOST];
         &mut many
+    });
+}
+
+/// Fills `out` with the low parts of the `W`s that `f` makes, of which there may be `MOST`.
+#[inline(always)]
+pub fn narrowed<W: Lane, T: Pod, const MOST: usize>(
+    cpu: Cpu,
+    out: &mut [T],
+    narrow: impl Fn(W) -> T,
+    f: impl FnOnce(&mut [W]),
+) {
+    if size_of::<T>() == size_of::<W>() {
+        return f(bytemuck::cast_slice_mut(out));
+    }
+    with_scratch::<W, MOST>(out.len(), |wide| {
+        f(&mut wide[..out.len()]);
+        vectorize!(cpu, |_simd| {
+            for (out, &wide) in out.iter_mut().zip(wide.iter()) {
+                *out = narrow(wide);
+            }
+        });
     });
 }

@@ -12,13 +12,15 @@ mod backend;
 mod blocks;
 mod lane;
 mod portable;
+mod streaming;
 mod twice;
 mod vector;
 
 pub(crate) use backend::vectorize;
 pub use backend::{Backend, Cpu, dispatch};
-pub use blocks::{for_each_block, update, with_scratch};
+pub use blocks::{for_each_block, narrowed, update, with_scratch};
 pub use lane::{Kind, Lane, Real, Unsigned};
+pub use streaming::{Lines, aligned_part, stream};
 pub use twice::Twice;
 pub use vector::{Vector, Word};
 

@@ -1,6 +1,6 @@
 //! Typed vectors with operators, over any backend.
 
-use super::{Lane, Real, Simd, Unsigned};
+use super::{Lane, MAX_LANES, Real, Simd, Unsigned};
 use bytemuck::Zeroable;
 use core::marker::PhantomData;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
@@ -101,6 +101,15 @@ impl<S: Simd, T: Lane> Vector<S, T> {
         bytemuck::must_cast_slice(core::slice::from_ref(&self.register))
     }
 
+    /// A copy of the lanes, and then zeros. Rare paths use it, since borrowing a vector's own
+    /// lanes keeps that vector in memory on the common path too.
+    #[inline(always)]
+    pub fn to_array(self) -> [T; MAX_LANES] {
+        let mut lanes = [T::zeroed(); MAX_LANES];
+        self.store(&mut lanes);
+        lanes
+    }
+
     #[inline(always)]
     pub fn lanes_mut(&mut self) -> &mut [T] {
         bytemuck::must_cast_slice_mut(core::slice::from_mut(&mut self.register))
@@ -182,14 +191,6 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
         self.simd.bitmask::<T>(self.register)
     }
 
-    /// Writes each lane, converted, to the start of `out`.
-    #[inline(always)]
-    pub fn store_as<O>(self, out: &mut [O], convert: impl Fn(T) -> O) {
-        for (out, &lane) in out[..Self::LANES].iter_mut().zip(self.lanes()) {
-            *out = convert(lane);
-        }
-    }
-
     /// The high and the low half of the full product with `factor`.
     #[inline(always)]
     pub fn widening_mul(self, factor: T) -> [Self; 2] {
@@ -254,6 +255,12 @@ impl<S: Simd, T: Real> Vector<S, T> {
     #[inline(always)]
     pub fn abs(self) -> Self {
         (self.bits() & !T::SIGN_MASK).cast()
+    }
+
+    /// For values that are not NaN.
+    #[inline(always)]
+    pub fn equals(self, other: f64) -> Vector<S, T::Bits> {
+        !(self.less(other) | self.greater(other))
     }
 
     #[inline(always)]
@@ -337,7 +344,7 @@ impl<S: Simd, T: Real> Neg for Vector<S, T> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        (self.bits() ^ T::SIGN_MASK).cast()
+        self.constant(-0.0) - self
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Count, Laws};
 use crate::distr::kernel::Tile;
 use crate::distr::lanes::ones;
-use crate::simd::{Simd, Vector};
+use crate::simd::{Simd, Vector, for_each_block};
 use core::ops::{Mul, Sub};
 
 /// With a mean below 32, the chance of this many or more is below 2^-100.
@@ -59,9 +59,9 @@ impl<S: Simd> Terms<Vector<S, f64>> {
     pub fn lane(self, lane: usize) -> Terms<f64> {
         let odds = self.odds.map(
             #[inline(always)]
-            |odds| odds.lanes()[lane],
+            |odds| odds.to_array()[lane],
         );
-        Terms { first: self.first.lanes()[lane], growth: self.growth.lanes()[lane], odds }
+        Terms { first: self.first.to_array()[lane], growth: self.growth.to_array()[lane], odds }
     }
 
     /// The values for the `wanted` lanes.
@@ -83,11 +83,11 @@ impl<S: Simd> Terms<Vector<S, f64>> {
         if !in_tail.any() {
             return value;
         }
-        let (mut value, word, terms) = (value, word, self);
+        let mut values = value.to_array();
         for lane in ones(in_tail.bitmask().into()) {
-            value.lanes_mut()[lane] = terms.lane(lane).invert_tail(word.lanes()[lane]);
+            values[lane] = self.lane(lane).invert_tail(word.to_array()[lane]);
         }
-        value
+        Vector::load(word.simd, &values)
     }
 }
 
@@ -123,11 +123,26 @@ impl Table {
     const SPLIT: u8 = 0x80;
 
     pub fn run<T: Count>(&self, tile: &Tile, out: &mut [T]) {
-        for (out, word) in out.iter_mut().zip(tile.words::<u64>()) {
-            let cell = self.cells[(word >> (64 - Self::CELLS.ilog2())) as usize];
-            *out =
-                T::truncate(if cell < Self::SPLIT { cell.into() } else { self.search(cell, word) });
-        }
+        // Eight at a time, so that one branch covers them all.
+        let mut words = tile.bytes.as_chunks::<64>().0.iter();
+        for_each_block(
+            out,
+            8,
+            #[inline(always)]
+            |_, out| {
+                let (words, mut all) = (words.next().expect("a tile has slack").as_chunks().0, 0);
+                for (out, &word) in out.iter_mut().zip(words) {
+                    let cell = self.cell(u64::from_le_bytes(word));
+                    (*out, all) = (T::truncate(cell.into()), all | cell);
+                }
+                if all >= Self::SPLIT {
+                    let split = out.iter().rfold(0, |split, &cell| split << 1 | cell.into() >> 7);
+                    for i in ones(split) {
+                        out[i] = T::truncate(self.search(u64::from_le_bytes(words[i])));
+                    }
+                }
+            },
+        );
         if let Some(trials) = self.flip {
             out.iter_mut().for_each(|value| *value = T::truncate(trials - (*value).into()));
         }
@@ -154,13 +169,18 @@ impl Table {
         table
     }
 
-    #[cold]
-    fn search(&self, cell: u8, word: u64) -> u64 {
+    #[inline(always)]
+    fn cell(&self, word: u64) -> u8 {
+        self.cells[(word >> (64 - Self::CELLS.ilog2())) as usize]
+    }
+
+    #[inline(never)]
+    fn search(&self, word: u64) -> u64 {
         let u = (word >> 1) as f64 * UNIT;
         if u >= TAIL {
             return self.terms.invert_tail(word);
         }
-        let least = usize::from(cell - Self::SPLIT);
+        let least = usize::from(self.cell(word) - Self::SPLIT);
         (least + self.sums[least..].iter().take_while(|&&sum| sum < u).count()) as u64
     }
 }

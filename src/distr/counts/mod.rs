@@ -8,7 +8,7 @@ mod rejection;
 use super::kernel::{Layout, MAX_TILE, Tile};
 use super::lanes::{Param, Site};
 use super::retry::Undecided;
-use crate::simd::{Simd, Unsigned, Vector, vectorize, with_scratch};
+use crate::simd::{Simd, Unsigned, Vector, narrowed, vectorize};
 use inversion::{Table, Terms};
 use rejection::Hat;
 
@@ -90,13 +90,7 @@ pub fn run<T: Count>(law: Law, tile: &Tile, out: &mut [T]) {
     if let Some(table) = table(law, tile, out.len()) {
         return table.run(tile, out);
     }
-    if T::BITS == 64 {
-        return run_wide(law, tile, bytemuck::cast_slice_mut(out));
-    }
-    with_scratch::<u64, MAX_TILE>(out.len(), |wide| {
-        run_wide(law, tile, &mut wide[..out.len()]);
-        out.iter_mut().zip(wide).for_each(|(out, wide)| *out = T::truncate(*wide));
-    });
+    narrowed::<u64, T, MAX_TILE>(tile.cpu(), out, T::truncate, |wide| run_wide(law, tile, wide));
 }
 
 /// A table for inversion, if the law is one that has it and `len` values repay it.
@@ -218,7 +212,7 @@ fn settle<S: Simd>(simd: S, law: Law, tile: &Tile, out: &mut [u64], undecided: &
             };
             let laws = law.at(simd, tile, site);
             let candidate = Hat::new(laws).candidate(word);
-            picked.scatter(laws.value(candidate.k.to_integer()).lanes(), out, |value| value);
+            picked.scatter(laws.value(candidate.k.to_integer()).lanes(), out);
             candidate.test(laws, tile, site)
         },
     );

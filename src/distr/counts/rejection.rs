@@ -98,7 +98,7 @@ impl<S: Simd> Candidate<S> {
             let more =
                 tile.retry.bits(site.index::<S, u64>(room.simd, lane), Slot::Coin, site.attempt())
                     as u64;
-            if more as f64 >= room.lanes()[lane] * (1_u128 << 64) as f64 {
+            if more as f64 >= room.to_array()[lane] * (1_u128 << 64) as f64 {
                 accepted &= !(1 << lane);
             }
         }
@@ -176,4 +176,65 @@ fn poisson_parts<S: Simd>(
 fn stirling_error<S: Simd>(inverse: Vector<S, f64>) -> Vector<S, f64> {
     let series = [1.0 / 12.0, -1.0 / 360.0, 1.0 / 1260.0, -1.0 / 1680.0, 1.0 / 1188.0];
     inverse * (inverse * inverse).polynomial(series)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Law, REJECTION_FROM};
+    use super::*;
+    use crate::distr::lanes::Param;
+    use crate::simd::{Cpu, vectorize};
+    use statrs::distribution::{Binomial, Discrete, Poisson};
+
+    /// Walks u across its range. The probabilities must be `exact`, the hat must cover them, and
+    /// the squeeze must stay below them.
+    #[inline(always)]
+    fn check<S: Simd>(simd: S, law: Law, exact: Option<&dyn Fn(u64) -> f64>) {
+        const STEP: u64 = 1 << 52;
+        let laws = law.at(simd, &Tile::of(&[]), Site::Run(0));
+        for first in (0..4096).step_by(Vector::<S, u64>::LANES) {
+            let word = Vector::from_fn(simd, |lane| (first + lane as u64) * STEP + STEP / 2);
+            let candidate = Hat::new(laws).candidate(word);
+            let (coins, sure) = (candidate.accepting_coins(laws), candidate.hat.sure_coins + 1.0);
+            assert!(coins.less(COINS).all(), "hat at {:?}", candidate.k.lanes());
+            assert!(
+                (sure.less(coins) | !candidate.u.abs().less(CORE)).all(),
+                "{:?}",
+                candidate.k.lanes()
+            );
+            let probabilities = pmf(laws, candidate.k);
+            for (&k, &ours) in candidate.k.lanes().iter().zip(probabilities.lanes()) {
+                let Some(exact) = exact else { break };
+                let theirs = if k < 0.0 { 0.0 } else { exact(k as u64) };
+                assert!((ours - theirs).abs() <= 1e-9 * theirs + 1e-200, "{ours} {theirs} at {k}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_hat_and_the_squeeze_bound_the_probabilities() {
+        let near = (0..400).map(|i| REJECTION_FROM + f64::from(i) * 0.13);
+        let far = (0..200).map(|i| 80.0 * 1.162_f64.powi(i));
+        for mean in near.chain(far) {
+            let poisson = Poisson::new(mean).unwrap();
+            let exact: &dyn Fn(u64) -> f64 = &|k| poisson.pmf(k);
+            vectorize!(Cpu::best(), |simd| check(
+                simd,
+                Law::Poisson(Param::Same(mean)),
+                (mean < 1e4).then_some(exact)
+            ));
+            for rough_p in [0.001, 0.05, 0.15, 0.25, 0.35, 0.45, 0.5] {
+                let trials = (mean / rough_p).ceil() as u64;
+                let p = mean / trials as f64;
+                let binomial = Binomial::new(p, trials).unwrap();
+                let exact: &dyn Fn(u64) -> f64 = &|k| binomial.ln_pmf(k).exp();
+                let law = Law::Binomial(Param::Same(trials), Param::Same(p));
+                vectorize!(Cpu::best(), |simd| check(
+                    simd,
+                    law,
+                    (trials < 10_000).then_some(exact)
+                ));
+            }
+        }
+    }
 }

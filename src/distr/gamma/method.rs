@@ -6,7 +6,7 @@
 use crate::distr::kernel::Tile;
 use crate::distr::lanes::{Param, Site};
 use crate::distr::retry::{Slot, Undecided};
-use crate::distr::variates::{Words, even_and_odd, normal, normals, open_unit};
+use crate::distr::variates::{Words, even_and_odd, exponentials, normal, normals, open_unit};
 use crate::math::Float;
 use crate::simd::{Simd, Vector, update, vectorize};
 
@@ -21,30 +21,31 @@ pub enum Finish<'a, T> {
 /// Fills `out` with gamma variates.
 #[inline(never)]
 pub fn gammas<T: Float>(tile: &Tile, shape: Param<T>, finish: Finish<T>, out: &mut [T]) {
+    if let (Param::Same(shape), Finish::Scaled(Param::Same(scale))) = (shape, finish)
+        && shape.into() == 1.0
+    {
+        return exponentials(tile, Words::Odd, scale, out);
+    }
     normals(tile, Words::Even, out);
     let mut undecided = Undecided::new();
     let (values, marks) = (&mut *out, &mut undecided);
     match (shape, finish) {
-        (Param::Each(shapes), Finish::Scaled(Param::Each(scales))) => {
-            vectorize!(tile.cpu(), |simd| squeeze(
-                simd.wide(),
-                [Param::Each(shapes), Param::Each(scales)],
-                tile,
-                values,
-                marks
-            ));
-        }
-        (_, Finish::Scaled(Param::Same(scale))) if shape.one(tile, 0).into() >= 1.0 => {
-            let shapes = [shape.one(tile, 0), shape.one(tile, 1)];
+        (_, Finish::Logarithm(_)) => marks.mark_all(),
+        (Param::Each(shapes), Finish::Scaled(scales)) => vectorize!(tile.cpu(), |simd| {
+            squeeze(simd.wide(), [Param::Each(shapes), scales], true, tile, values, marks);
+        }),
+        (_, Finish::Scaled(scale)) => {
+            let (shapes, scale) = ([shape.one(tile, 0), shape.one(tile, 1)], scale.one(tile, 0));
+            let half = shapes[0].into() == 0.5;
             vectorize!(tile.cpu(), |simd| squeeze(
                 simd.wide(),
                 [Param::Alternating(shapes), Param::Same(scale)],
+                half,
                 tile,
                 values,
                 marks
             ));
         }
-        _ => marks.mark_all(),
     }
     if undecided.any() {
         vectorize!(tile.cpu(), |simd| settle(simd.wide(), shape, finish, tile, out, &undecided));
@@ -52,10 +53,14 @@ pub fn gammas<T: Float>(tile: &Tile, shape: Param<T>, finish: Finish<T>, out: &m
 }
 
 /// Turns each normal into its value where that is sure to be accepted, and marks the others.
+///
+/// With `closed_forms`, a shape of 1/2 is half the normal's square, and a shape of 1 is the
+/// exponential of its coin.
 #[inline(always)]
 fn squeeze<S: Simd, T: Float>(
     simd: S,
     [shape, scale]: [Param<T>; 2],
+    closed_forms: bool,
     tile: &Tile,
     out: &mut [T],
     undecided: &mut Undecided,
@@ -65,11 +70,22 @@ fn squeeze<S: Simd, T: Float>(
         out,
         #[inline(always)]
         |at, z| {
-            let candidate = Candidate::new(shape.at(simd, tile, Site::Run(at)), z);
-            let sure = candidate.squeeze(even_and_odd::<S, T>(simd, tile, at)[1])
-                & !candidate.shape.less(1.0);
-            undecided.mark(at, !sure.bitmask() & u32::MAX >> (32 - Vector::<S, T>::LANES));
-            z.replace(sure, candidate.value() * scale.at(simd, tile, Site::Run(at)))
+            let (site, coin) = (Site::Run(at), even_and_odd::<S, T>(simd, tile, at)[1]);
+            let candidate = Candidate::new(shape.at(simd, tile, site), z);
+            let mut sure = candidate.squeeze(coin) & !candidate.shape.less(1.0);
+            let mut value = candidate.value();
+            if closed_forms {
+                let (half, one) = (candidate.shape.equals(0.5), candidate.shape.equals(1.0));
+                (value, sure) = (value.replace(half, z * z * 0.5), sure | half | one);
+                if one.any() {
+                    value = value.replace(
+                        one,
+                        -open_unit::<S, T>(tile, site, Slot::Coin, coin).ln_of_normal(),
+                    );
+                }
+            }
+            undecided.mark(at, (!sure).bitmask());
+            z.replace(sure, value * scale.at(simd, tile, site))
         },
     );
 }
@@ -131,7 +147,7 @@ fn settle<S: Simd, T: Float>(
                     value
                 }
             };
-            picked.scatter(value.lanes(), out, |value| value);
+            picked.scatter(value.lanes(), out);
             (margin.greater(0.0) & candidate.w.greater(0.0)).bitmask()
         },
     );
@@ -165,10 +181,9 @@ impl<S: Simd, T: Float> Candidate<S, T> {
     #[inline(always)]
     fn squeeze(self, coin: Vector<S, T::Bits>) -> Vector<S, T::Bits> {
         let one_to_two = ((coin >> (T::BITS - T::FRACTION_BITS)) | T::bits_of(1.0)).cast::<T>();
-        // 12 (1 - u), less a margin for the rounding here and in the full test.
-        let room = one_to_two.mul_add(-12.0, 24.0 - 8192.0 * T::EPSILON);
-        let product = self.z.mul_add(self.w, -self.z);
-        (product * product).less(room * self.w.min(1.0)) & self.w.greater(0.0)
+        let (room, product) = (one_to_two.mul_add(-12.0, 24.0), self.z.mul_add(self.w, -self.z));
+        // The constant is a margin for the rounding here and in the full test.
+        product.mul_add(product, 8192.0 * T::EPSILON).less(room * self.w.min(1.0))
     }
 
     /// The log of the chance of acceptance over `u`. If it and w are positive, `u` accepts.

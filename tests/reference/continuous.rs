@@ -1,0 +1,154 @@
+//! The distributions of floats.
+
+use super::Family;
+use super::math::{Real, exp, exp_m1, horner, ln, sin_cos, two_to};
+use super::stream::Stream;
+
+const MAGNITUDE: u128 = 2;
+const COIN: u128 = 3;
+
+/// Uniform in (0, 1). `more` gives the bits that refine a small `f32`.
+fn open_unit<T: Real>(word: u64, more: impl FnOnce() -> u128) -> T {
+    let (whole, step) = (word >> 1, two_to(1 - T::BITS as i32));
+    if T::BYTES == 4 && whole < 2048 {
+        return T::of((whole as f64 + (f64::from(more() as u32) + 0.5) * two_to(-32)) * step);
+    }
+    T::whole(whole).mul_add(T::one().below() * T::of(step), T::of(step / 2.0))
+}
+
+/// An exponential variate from the word at `address`.
+pub fn exponential<T: Real>(stream: &mut Stream, address: u128) -> T {
+    -ln(open_unit::<T>(stream.read(address, T::BYTES) as u64, || {
+        stream.key.retry(address, MAGNITUDE, 0)
+    }))
+}
+
+fn negate_if_odd<T: Real>(value: T, word: u64) -> T {
+    if word % 2 == 1 { -value } else { value }
+}
+
+fn on_circle<T: Real>(radius: T, word: u64) -> [T; 2] {
+    let fraction = (word >> (T::BITS - T::FRACTION - 1)) % (1 << T::FRACTION) | 1;
+    let (sin, cos) = sin_cos(T::whole(fraction) * T::epsilon() - T::of(0.5));
+    let point = if word >> (T::BITS - 1) == 1 { [sin, cos] } else { [cos, sin] };
+    point.map(|coordinate| negate_if_odd(radius, word) * coordinate)
+}
+
+/// One half of the pair whose radius and angle words lie `stride` apart.
+fn normal<T: Real>(stream: &mut Stream, at: u128, second: bool, stride: u128) -> T {
+    let pair = if second { at - stride } else { at };
+    let radius = (exponential::<T>(stream, pair) * T::of(2.0)).sqrt();
+    on_circle(radius, stream.read(pair + stride, T::BYTES) as u64)[usize::from(second)]
+}
+
+/// A gamma variate, as v and e in v exp(-e / shape).
+fn gamma<T: Real>(stream: &mut Stream, at: u128, second: bool, shape: T) -> (T, T) {
+    let (key, size, one) = (stream.key, T::BYTES as u128, T::one());
+    let d = shape + T::of(if shape < one { 2.0 / 3.0 } else { -1.0 / 3.0 });
+    let mut z = normal::<T>(stream, at, second, 2 * size);
+    let mut coin = stream.read(at + size, T::BYTES) as u64;
+    for attempt in 0.. {
+        if attempt > 0 {
+            let bytes = [0, 1].map(|slot| key.retry(at, slot, attempt).to_le_bytes()).concat();
+            let word = |i: usize| {
+                bytes[i * T::BYTES..][..T::BYTES].iter().rfold(0, |w, &b| w << 8 | u64::from(b))
+            };
+            let unit = open_unit::<T>(word(0), || key.retry(at, MAGNITUDE, attempt));
+            (z, coin) = (on_circle((ln(unit) * T::of(-2.0)).sqrt(), word(1))[0], word(2));
+        }
+        let w = z.mul_add(one / (d.sqrt() * T::of(3.0)), one);
+        let t = w - one;
+        let remainder = if d > T::of(16.0) && t.abs() < T::of(1.0 / 16.0) {
+            let series: Vec<f64> =
+                (4..14).map(|n| f64::from(n % 2 * 2 - 1) / f64::from(n)).collect();
+            (t * t) * (t * t) * horner(t, &series)
+        } else {
+            t.mul_add(horner(t, &[-1.0, 0.5, -1.0 / 3.0]), ln(w))
+        };
+        let margin = (remainder * T::of(3.0))
+            .mul_add(d, -ln(open_unit::<T>(coin, || key.retry(at, COIN, attempt))));
+        if w > T::zero() && margin > T::zero() {
+            return (w * w * (w * d), if shape < one { margin } else { T::zero() });
+        }
+    }
+    unreachable!()
+}
+
+fn scaled_gamma<T: Real>(stream: &mut Stream, at: u128, second: bool, shape: T, scale: T) -> T {
+    let size = T::BYTES as u128;
+    if shape == T::one() {
+        let coin = stream.read(at + size, T::BYTES) as u64;
+        return -ln(open_unit::<T>(coin, || stream.key.retry(at, COIN, 0))) * scale;
+    } else if shape == T::of(0.5) {
+        let z = normal::<T>(stream, at, second, 2 * size);
+        return z * z * T::of(0.5) * scale;
+    }
+    let (value, boost) = gamma(stream, at, second, shape);
+    let root = exp(boost / shape.abs() * T::of(-0.5));
+    value * scale * root * root
+}
+
+fn beta<T: Real>(stream: &mut Stream, at: u128, alpha: T, beta: T) -> T {
+    let (mut x, x_boost) = gamma(stream, at, false, alpha);
+    let (mut y, y_boost) = gamma(stream, at + 2 * T::BYTES as u128, true, beta);
+    let (least, one) = (alpha.min(beta), T::one());
+    if least < one {
+        let ln_x = ln(x) * least - x_boost * (least / alpha);
+        let ln_y = ln(y) * least - y_boost * (least / beta);
+        let smaller = exp(-(ln_x - ln_y).abs() / least);
+        (x, y) = if ln_x < ln_y { (smaller, one) } else { (one, smaller) };
+    }
+    if y < x { one - y / (x + y) } else { x / (x + y) }
+}
+
+fn uniform<T: Real>(word: u64, low: T, high: T) -> T {
+    let (precision, width) = (T::FRACTION as i32 + 1, high - low);
+    let scale = match width {
+        _ if width.is_infinite() => two_to(-1),
+        _ if width < T::min_positive_value() * T::of(two_to(precision)) => two_to(2 * precision),
+        _ => 1.0,
+    };
+    let step = (high * T::of(scale) - low * T::of(scale)) * T::of(two_to(-precision));
+    let value = (T::whole(word >> (T::BITS as i32 - precision)) * step + low * T::of(scale))
+        * T::of(1.0 / scale);
+    if value < high.below() { value } else { high.below() }
+}
+
+pub fn value<T: Real>(
+    stream: &mut Stream,
+    at: u128,
+    second: bool,
+    family: Family,
+    a: T,
+    b: T,
+) -> T {
+    let (size, one, half) = (T::BYTES as u128, T::one(), T::of(0.5));
+    let word = stream.read(at, T::BYTES) as u64;
+    match family {
+        Family::Uniform => uniform(word, a, b),
+        Family::Normal => normal::<T>(stream, at, second, size) * b + a,
+        Family::LogNormal => exp(normal::<T>(stream, at, second, size) * b + a),
+        Family::Exponential => exponential::<T>(stream, at) * (one / a),
+        Family::Gamma => scaled_gamma(stream, at, second, a, b),
+        Family::ChiSquared => scaled_gamma(stream, at, second, a * half, T::of(2.0)),
+        Family::Beta => beta(stream, at, a, b),
+        Family::Laplace => a - negate_if_odd(exponential::<T>(stream, at) * b, word),
+        Family::Weibull => {
+            let root = exp(ln(exponential::<T>(stream, at)) * (half / a));
+            b * root * root
+        }
+        Family::Cauchy => {
+            let u = open_unit::<T>(word, || stream.key.retry(at, MAGNITUDE, 0));
+            let (sin, cos) = sin_cos(if u > half { one - u } else { u });
+            negate_if_odd(if u > half { sin / cos } else { cos / sin }, word) * b + a
+        }
+        Family::StudentT => {
+            let (df, far) = (a.min(T::of(1e20)), T::of(40.0));
+            let exponent = exponential::<T>(stream, at) * (one / df);
+            let excess = exp_m1(exponent.min(far));
+            let root = exp((exponent.max(far) - far) * half);
+            let radius = (excess * (excess + T::of(2.0))).sqrt() * df.sqrt() * root * root;
+            on_circle(radius, stream.read(at + size, T::BYTES) as u64)[0]
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The same bits on every backend, thread count and call pattern.
+
+use crate::reference::stream::Key;
+use crate::reference::{Family, Law, Reference};
+use crate::support::subject::{Call, subject};
+use crate::support::{backends, for_seeds, laws, scenarios};
+use lanerand::prelude::*;
+
+#[test]
+fn every_backend_follows_the_reference() {
+    for backend in backends("the comparison with the reference") {
+        for_seeds(600, |input| scenarios::against_reference(input, &[backend]));
+    }
+}
+
+#[test]
+fn changing_backend_midway_changes_nothing() {
+    let backends = backends("changing backend");
+    for_seeds(200, |input| scenarios::against_reference(input, &backends));
+}
+
+#[test]
+fn threads_change_nothing() {
+    let pools = [1, 2, 3, 7, 64]
+        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    for_seeds(120, |input| {
+        let pool = input.choose(&pools)?;
+        scenarios::parallel_against_serial(input, pool)
+    });
+}
+
+/// Some paths are taken once in a million values, which random runs would seldom meet.
+#[test]
+fn rare_paths_follow_the_reference() {
+    let backends = backends("the rare paths");
+    let words: Vec<u32> = Bits::new().par_vec(&mut Engine::new(1), 1 << 24);
+    // Tiny words refine an f32; huge ones reach the tail of an inversion.
+    let rare = (64..words.len()).filter(|&i| words[i] < 1 << 12 || words[i] >= !0 << 12);
+    let rare: Vec<usize> = rare.collect();
+    assert!(rare.len() > 20);
+
+    let float = |family, a| Law::Float { bytes: 4, family, a, b: 1.0 };
+    let mut laws = laws::standard();
+    laws.extend([
+        float(Family::Beta, 0.2),
+        float(Family::Gamma, 0.7),
+        Law::Poisson { bytes: 4, mean: 1e-7 },
+    ]);
+    for (case, &word) in rare.iter().enumerate() {
+        for law in &laws {
+            let (start, len) =
+                (4 * word as u128 / 32 * 32 - 32 * (case as u128 % 3), [40, 100][case % 2]);
+            let mut reference = Reference::new(1, Key::from_number(1, 1));
+            reference.position = start;
+            let expected: Vec<u128> = (0..len).map(|_| reference.draw(law)).collect();
+            for &backend in &backends {
+                let mut rng = Engine::new(1);
+                rng.set_backend(backend).unwrap();
+                Bits::<u8>::new().skip(&mut rng, start);
+                assert_eq!(
+                    subject(law).unwrap().values(&mut rng, Call::Fill, len, 0),
+                    expected,
+                    "{law:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn fills_of_any_length_are_prefixes_and_parts_make_the_whole() {
+    for law in laws::standard() {
+        let sampler = subject(&law).unwrap();
+        let whole = sampler.values(&mut Engine::new(5), Call::Fill, 20, 0);
+        for parts in [&[3][..], &[8], &[10, 10], &[1, 0, 3, 0, 7, 9]] {
+            let mut rng = Engine::new(5);
+            let joined: Vec<u128> = parts
+                .iter()
+                .flat_map(|&len| sampler.values(&mut rng, Call::Fill, len, 0))
+                .collect();
+            assert_eq!(joined, whole[..joined.len()], "{law:?}");
+        }
+    }
+}
+
+/// Above the size of the cache, stores take another path.
+#[test]
+fn fills_larger_than_the_cache_equal_small_ones() {
+    fn check<D: Sampler<Output: bytemuck::Pod>>(
+        sampler: D,
+        memory: &mut [u64],
+        backend: lanerand::Backend,
+    ) {
+        let out: &mut [D::Output] = &mut bytemuck::cast_slice_mut(memory)[3..];
+        let mut rng = Engine::new(9);
+        rng.set_backend(backend).unwrap();
+        let mut small = rng.clone();
+        for parallel in [false, true] {
+            if parallel {
+                sampler.par_fill(&mut rng, out)
+            } else {
+                sampler.fill(&mut rng, out)
+            }
+            let mut expected = bytemuck::zeroed_vec(10_000);
+            for part in out.chunks(expected.len()) {
+                let expected = &mut expected[..part.len()];
+                sampler.fill(&mut small, expected);
+                assert!(bytemuck::cast_slice::<_, u8>(part) == bytemuck::cast_slice(expected));
+            }
+            assert_eq!(rng, small);
+        }
+    }
+    let mut memory = vec![1; 40 << 20];
+    for backend in backends("streaming stores") {
+        check(Bits::<u8>::new(), &mut memory, backend);
+        check(Uniform::new(-1.0_f32, 3.0).unwrap(), &mut memory, backend);
+        check(Uniform::new(0.0_f64, 1.0).unwrap(), &mut memory, backend);
+    }
+}
+
+#[test]
+#[ignore = "needs 4.1 GiB of memory"]
+fn a_fill_of_more_than_2_to_the_32_bytes_writes_every_element() {
+    let mut values = vec![-1.0_f32; (1 << 30) + 12_345];
+    let (uniform, mut rng) = (Uniform::new(0.0_f32, 1.0).unwrap(), Engine::new(3));
+    for parallel in [false, true] {
+        let mut skipped = rng.clone();
+        if parallel {
+            uniform.par_fill(&mut rng, &mut values)
+        } else {
+            uniform.fill(&mut rng, &mut values)
+        }
+        uniform.skip(&mut skipped, values.len() as u128 - 1);
+        assert_eq!(values.last(), Some(&uniform.draw(&mut skipped)));
+        assert!(values.iter_mut().all(|value| std::mem::replace(value, -1.0) >= 0.0));
+    }
+}

@@ -1,0 +1,182 @@
+//! Runs of operations that bytes describe. The property tests give them seeded bytes, and the
+//! fuzzers their own.
+
+use super::laws;
+use super::subject::{Call, each, subject};
+use crate::reference::stream::Key;
+use crate::reference::{END, Law, Reference};
+use arbitrary::{Result, Unstructured};
+use lanerand::Backend;
+use lanerand::prelude::*;
+
+/// Lengths on both sides of every vector, row and tile.
+fn length(input: &mut Unstructured) -> Result<usize> {
+    Ok(match input.int_in_range(0..=3)? {
+        0 => input.int_in_range(0..=5)?,
+        1 => input.int_in_range(0..=150)?,
+        2 => (1 << input.int_in_range(3..=11)?) + input.int_in_range(0..=2)? - 1,
+        _ => input.int_in_range(0..=2500)?,
+    })
+}
+
+#[track_caller]
+fn assert_same(ours: &[u128], expected: &[u128], what: impl std::fmt::Debug) {
+    assert_eq!(ours.len(), expected.len(), "{what:?}");
+    if let Some(at) = ours.iter().zip(expected).position(|(a, b)| a != b) {
+        panic!(
+            "value {at} of {} is {:#x}, not {:#x}: {what:?}",
+            ours.len(),
+            ours[at],
+            expected[at]
+        );
+    }
+}
+
+fn assert_no_nan(law: &Law, bits: u128) {
+    match law {
+        Law::Float { bytes: 4, .. } => assert!(!f32::from_bits(bits as u32).is_nan(), "{law:?}"),
+        Law::Float { .. } => assert!(!f64::from_bits(bits as u64).is_nan(), "{law:?}"),
+        _ => {}
+    }
+}
+
+/// Valid laws of the kind of `law`, in a cycle.
+fn mixed_laws(law: &Law, len: usize, input: &mut Unstructured) -> Result<Vec<Law>> {
+    let mut cycle = vec![law.clone()];
+    for _ in 0..input.int_in_range(0..=6)? {
+        cycle.extend(Some(laws::varied(law, input)?).filter(|law| subject(law).is_ok()));
+    }
+    Ok(cycle.into_iter().cycle().take(len).collect())
+}
+
+/// Does the same to an engine and to the reference. The engine hops among `backends`.
+pub fn against_reference(input: &mut Unstructured, backends: &[Backend]) -> Result<()> {
+    let generator = *input.choose(Generator::ALL)?;
+    let (mut rng, key) = if input.arbitrary()? {
+        let seed = input.arbitrary()?;
+        (Engine::with_generator(generator, seed), Key::from_number(generator as u8, seed))
+    } else {
+        let len = input.int_in_range(0..=20)?;
+        let seed = input.bytes(len)?;
+        (Engine::from_bytes(generator, seed), Key(generator as u128).absorb(seed))
+    };
+    let (mut reference, mut law) = (Reference::new(generator as u8, key), Law::Bits { bytes: 4 });
+
+    for _ in 0..16 {
+        if input.is_empty() {
+            break;
+        }
+        rng.set_backend(*input.choose(backends)?).unwrap();
+        // Staying with one kind exercises pending halves and the values made ahead.
+        let next = match input.int_in_range(0..=3)? {
+            0 => law.clone(),
+            1 => laws::varied(&law, input)?,
+            _ => laws::any(input)?,
+        };
+        let Ok(sampler) = subject(&next) else { continue };
+        law = next;
+        let len = length(input)?;
+        let mut draws = |laws: &mut dyn Iterator<Item = &Law>| {
+            let draw = |law| {
+                let bits = reference.draw(law);
+                assert_no_nan(law, bits);
+                bits
+            };
+            laws.map(draw).collect::<Vec<_>>()
+        };
+        let has_room = rng.position() + 32 * (len as u128 + 2) <= END;
+        match input.int_in_range(0..=11)? {
+            0..=4 if has_room => {
+                let call = *input.choose(&[
+                    Call::Fill,
+                    Call::ParFill,
+                    Call::ParVec,
+                    Call::Draw,
+                    Call::Iter,
+                ])?;
+                let ours = sampler.values(&mut rng, call, len, input.int_in_range(0..=17)?);
+                assert_same(&ours, &draws(&mut std::iter::repeat_n(&law, len)), (&law, call, &rng));
+            }
+            5..=6 if has_room => {
+                let laws = mixed_laws(&law, len, input)?;
+                if let Some(ours) = each(&laws, &mut rng, input.arbitrary()?) {
+                    assert_same(&ours, &draws(&mut laws.iter()), (&laws[..len.min(7)], &rng));
+                }
+            }
+            7 if has_room => {
+                let population = (laws::magnitude(input, 64)? as u64).max(len as u64);
+                assert_eq!(
+                    rng.sample_distinct(population, len).unwrap(),
+                    reference.sample(population, len as u64)
+                );
+                let mut order: Vec<u64> = (0..len as u64 / 2).collect();
+                rng.shuffle(&mut order);
+                assert_eq!(order, reference.sample(len as u64 / 2, len as u64 / 2));
+            }
+            8 if has_room && input.arbitrary()? => {
+                let number = input.int_in_range(0..=999)?;
+                let batch = rng.par_batches_in(
+                    number..number + 1,
+                    1000,
+                    1,
+                    || (),
+                    |(), rng, _| rng.checkpoint(),
+                );
+                assert_eq!(batch, [reference.batch(number as u64).checkpoint()]);
+            }
+            8 => {
+                let id = input.arbitrary()?;
+                (rng, reference) = (rng.stream(id), reference.child(id));
+            }
+            9 => rng = Engine::from_checkpoint(&rng.checkpoint()).unwrap(),
+            _ => {
+                // Landing just before a power of two makes the next call cross it.
+                let count = match input.int_in_range(0..=2)? {
+                    0 => len as u128,
+                    1 => laws::magnitude(input, 73)?,
+                    _ => (1_u128 << input.int_in_range(10..=72)?)
+                        .saturating_sub(rng.position() + len as u128),
+                };
+                assert_eq!(
+                    sampler.try_skip(&mut rng, count).is_ok(),
+                    reference.skip(&law, count).is_some()
+                );
+            }
+        }
+        assert_eq!(rng.checkpoint(), reference.checkpoint(), "after {law:?}");
+    }
+    Ok(())
+}
+
+/// Fills enough for threads to be used, from an arbitrary position, and compares with one thread.
+pub fn parallel_against_serial(input: &mut Unstructured, pool: &rayon::ThreadPool) -> Result<()> {
+    let law = laws::any(input)?;
+    let Ok(sampler) = subject(&law) else { return Ok(()) };
+    let generator = *input.choose(Generator::ALL)?;
+    let mut rng = Engine::with_generator(generator, input.arbitrary()?);
+    Bits::<u8>::new().skip(&mut rng, laws::magnitude(input, 70)?);
+    sampler.try_skip(&mut rng, input.int_in_range(0..=3)?).unwrap();
+
+    // Measured in bytes of the stream, so that cheap values come in greater numbers.
+    let mut probe = rng.clone();
+    sampler.try_skip(&mut probe, 1024).unwrap();
+    let stride = ((probe.position() - rng.position()) / 1024) as usize;
+    let len = (input.int_in_range(0..=20 << 20)? / stride).min(3 << 20);
+
+    let (mut serial, offset) = (rng.clone(), input.int_in_range(0..=17)?);
+    let laws = if input.ratio(1, 4)? { mixed_laws(&law, len / 4, input)? } else { Vec::new() };
+    let expected = each(&laws, &mut serial, false)
+        .unwrap_or_else(|| sampler.values(&mut serial, Call::Fill, len, 0));
+    let ours = pool.install(|| {
+        each(&laws, &mut rng, true)
+            .unwrap_or_else(|| sampler.values(&mut rng, Call::ParFill, len, offset))
+    });
+    assert_same(&ours, &expected, &law);
+    assert_eq!(rng, serial);
+    assert_same(
+        &sampler.values(&mut rng, Call::Draw, 3, 0),
+        &sampler.values(&mut serial, Call::Fill, 3, 0),
+        &law,
+    );
+    Ok(())
+}
