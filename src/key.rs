@@ -171,9 +171,11 @@ fn mix<W: Word>(a: W, b: W, c: W, d: W, first: usize, second: usize) -> (W, W, W
 mod tests {
     use super::*;
 
+    /// From Random123's `kat_vectors`.
     #[test]
-    fn threefry_gives_the_published_answer() {
-        let words = threefry(Key([0; 4]), [Wrapping(0); 4], Wrapping);
-        assert_eq!([words[0].0, words[1].0], [0x9c6c_a96a, 0xe17e_ae66]);
+    fn threefry_gives_the_published_answers() {
+        let block = |word| threefry(Key([word; 4]), [Wrapping(word); 4], Wrapping).map(|out| out.0);
+        assert_eq!(block(0), [0x9c6ca96a, 0xe17eae66, 0xfc10ecd4, 0x5256a7d8]);
+        assert_eq!(block(u32::MAX), [0x2a881696, 0x57012287, 0xf6c7446e, 0xa16a6732]);
     }
 }

@@ -5,7 +5,9 @@ use crate::value::Value;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use lanerand::distr::{Count, Integer};
+use lanerand::math::Float;
 use lanerand::prelude::*;
+use std::str::FromStr;
 
 /// Something that takes a distribution of any type.
 pub trait Visitor {
@@ -123,36 +125,6 @@ macro_rules! visit {
     }};
 }
 
-/// Each continuous distribution, with its parameters and their defaults.
-macro_rules! continuous {
-    ($builder:ident, $name:ident, $type:ty) => {
-        continuous!($builder, $name, $type:
-            Uniform Uniform("low" = "0", "high" = "1"),
-            Normal Normal("mean" = "0", "sd" = "1"),
-            Lognormal LogNormal("mu" = "0", "sigma" = "1"),
-            Exponential Exponential("rate" = "1"),
-            Gamma Gamma("shape", "scale" = "1"),
-            Beta Beta("alpha", "beta"),
-            ChiSquared ChiSquared("df"),
-            StudentT StudentT("df"),
-            Weibull Weibull("shape", "scale" = "1"),
-            Laplace Laplace("location" = "0", "scale" = "1"),
-            Cauchy Cauchy("location" = "0", "scale" = "1")
-        )
-    };
-    ($builder:ident, $name:ident, $type:ty:
-        $($variant:ident $built:ident($($flag:literal $(= $default:literal)?),*)),*
-    ) => {
-        match $name {
-            $(Name::$variant => visit!(
-                $builder,
-                $built::<$type>::new($($builder.float($flag, None $(.or(Some($default)))?)?),*)
-            ),)*
-            _ => unreachable!("the discrete distributions are built elsewhere"),
-        }
-    };
-}
-
 impl<V: Visitor> Builder<V> {
     fn take<T>(
         &mut self,
@@ -166,7 +138,7 @@ impl<V: Visitor> Builder<V> {
         parse(text).with_context(|| format!("--{flag}"))
     }
 
-    fn float<T: std::str::FromStr>(&mut self, flag: &str, default: Option<&str>) -> Result<T> {
+    fn float<T: FromStr>(&mut self, flag: &str, default: Option<&str>) -> Result<T> {
         self.take(flag, default, float)
     }
 
@@ -177,10 +149,32 @@ impl<V: Visitor> Builder<V> {
         self.visitor.visit(built?)
     }
 
+    fn floats<T: Float + Value + FromStr>(mut self, name: Name) -> Result<()> {
+        /// Builds from these flags, with their defaults.
+        macro_rules! from {
+            ($built:ident, $($flag:literal $(= $default:literal)?),*) => {
+                visit!(self, $built::<T>::new($(self.float($flag, None $(.or(Some($default)))?)?),*))
+            };
+        }
+        match name {
+            Name::Uniform => from!(Uniform, "low" = "0", "high" = "1"),
+            Name::Normal => from!(Normal, "mean" = "0", "sd" = "1"),
+            Name::Lognormal => from!(LogNormal, "mu" = "0", "sigma" = "1"),
+            Name::Exponential => from!(Exponential, "rate" = "1"),
+            Name::Gamma => from!(Gamma, "shape", "scale" = "1"),
+            Name::Beta => from!(Beta, "alpha", "beta"),
+            Name::ChiSquared => from!(ChiSquared, "df"),
+            Name::StudentT => from!(StudentT, "df"),
+            Name::Weibull => from!(Weibull, "shape", "scale" = "1"),
+            Name::Laplace => from!(Laplace, "location" = "0", "scale" = "1"),
+            Name::Cauchy => from!(Cauchy, "location" = "0", "scale" = "1"),
+            _ => unreachable!("the discrete distributions are built elsewhere"),
+        }
+    }
+
     fn integers<T>(mut self, name: Name) -> Result<()>
     where
         T: Integer + Value + TryFrom<u128> + TryFrom<i128>,
-        UniformInt<T>: Sampler<Output = T>,
     {
         if let Name::Bits = name {
             return self.visit(Ok(Bits::<T>::new()));
@@ -194,10 +188,6 @@ impl<V: Visitor> Builder<V> {
     fn counts<T>(mut self, name: Name) -> Result<()>
     where
         T: Count + Value + TryFrom<u128> + TryFrom<i128>,
-        Poisson<T>: Sampler<Output = T>,
-        Binomial<T>: Sampler<Output = T>,
-        Geometric<T>: Sampler<Output = T>,
-        Choice<T>: Sampler<Output = T>,
     {
         match name {
             Name::Poisson => visit!(self, Poisson::<T>::new(self.float("mean", None)?)),
@@ -256,8 +246,8 @@ impl Distribution {
                 _ => refuse("bool"),
             },
             _ => match value_type {
-                Some(Type::F32) => continuous!(builder, name, f32),
-                Some(Type::F64) | None => continuous!(builder, name, f64),
+                Some(Type::F32) => builder.floats::<f32>(name),
+                Some(Type::F64) | None => builder.floats::<f64>(name),
                 _ => refuse("f32 or f64"),
             },
         }

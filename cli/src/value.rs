@@ -41,7 +41,7 @@ macro_rules! values {
 }
 
 values! {
-    'f' zmij f32, f64: |a, b| f64::from(a) - f64::from(b), |a, b| (f64::from(a) + b) as Self;
+    'f' zmij f32, f64: |a, b| a.to_f64() - b.to_f64(), |a, b| (a.to_f64() + b) as Self;
     'u' itoa u8, u16, u32, u64, u128:
         |a, b| if a < b { -((b - a) as f64) } else { (a - b) as f64 },
         |a, b| a.saturating_add(b as Self);

@@ -27,17 +27,16 @@ pub trait Elementwise: Kernel {
 }
 
 impl<'a, D: Elementwise> Each<'a, D> {
-    /// Checks the parameters at every index with `check`, which is the distribution's constructor.
+    /// Calls the distribution's constructor for each index.
     #[inline]
     pub(super) fn new(
         slices: D::Slices<'a>,
-        mut checks: impl ExactSizeIterator<Item = Result<D, Error>>,
+        checks: impl ExactSizeIterator<Item = Result<D, Error>>,
     ) -> Result<Self, Error> {
         let len = checks.len();
         checks
-            .by_ref()
             .enumerate()
-            .try_for_each(|(at, check)| check.map(drop).map_err(|e| e.at(at)))?;
+            .try_for_each(|(at, check)| check.map(drop).map_err(|error| error.at(at)))?;
         Ok(Self { slices, len })
     }
 

@@ -1,5 +1,5 @@
 use super::kernel::{Kernel, Layout, Tile, buffered};
-use super::variates::{MAX_EXPONENTIAL, Words, exponentials};
+use super::variates::{Words, exponentials};
 use super::{Count, probability};
 use crate::error::Error;
 use crate::simd::{Simd, Vector, narrowed, update, vectorize};
@@ -24,7 +24,8 @@ impl<T: Count> Geometric<T> {
     #[inline]
     pub fn new(p: f64) -> Result<Self, Error> {
         probability(p)?;
-        let least = MAX_EXPONENTIAL / T::MAX_MEAN;
+        // Even the longest wait, of 44.4 means, must stay within the type's range of counts.
+        let least = if T::BITS == 32 { 1.04e-8 } else { 4.44e-14 };
         if p < least {
             return Err(Error::parameter("p", p, format!("at least {least:.2e} for u{}", T::BITS)));
         }

@@ -47,23 +47,18 @@ fn from_exponents<S: Simd, T: Float>(simd: S, df: T, tile: &Tile, out: &mut [T])
         simd,
         out,
         #[inline(always)]
-        |_, exponent| {
+        |at, exponent| {
             let excess = exponent.min(40.0).exp_m1();
             let radius = (excess * (excess + 2.0)).sqrt() * root_df;
+            let [value, _] = on_circle(radius, even_and_odd::<S, T>(simd, tile, at)[1]);
             let far = exponent.greater(40.0);
             if !far.any() {
-                return radius;
+                return value;
             }
-            // The rest of the radius, in factors that overflow only if the radius does.
+            // The rest of the radius comes last, in factors that overflow only if the value does.
             let root = ((exponent - 40.0) * 0.5).exp();
-            radius.replace(far, radius * root * root)
+            value.replace(far, value * root * root)
         },
-    );
-    update(
-        simd,
-        out,
-        #[inline(always)]
-        |at, radius| on_circle(radius, even_and_odd::<S, T>(simd, tile, at)[1])[0],
     );
 }
 

@@ -6,7 +6,9 @@ use super::{Engine, Values};
 use crate::distr::kernel::Layout;
 use crate::distr::*;
 use crate::error::{Error, same_length};
+use crate::math::Float;
 use alloc::vec::Vec;
+use core::any::Any;
 
 /// A distribution that can take values from an [`Engine`].
 ///
@@ -113,6 +115,42 @@ where
     }
 }
 
+/// One line for each distribution: how it draws, its types, and whether it has an `each`.
+macro_rules! samplers {
+    ($($draw:ident $name:ident<T: $bound:ident> $types:tt $($each:ident)?;)*) => {
+        $(samplers!(@ $draw $name $bound $types $($each)?);)*
+    };
+    (@ $draw:ident $name:ident $bound:ident [$($type:ty),*]) => {
+        impl<T: $bound> Sampler for $name<T> {
+            type Output = T;
+
+            #[inline]
+            fn draw(&self, rng: &mut Engine) -> T {
+                rng.$draw(self)
+            }
+        }
+
+        // Generic, so that types are inferred, but it only picks a function that is not.
+        impl<T: $bound> Compiled for $name<T> {
+            #[inline]
+            fn produce(&self, tape: &mut Tape, first: usize, out: &mut [T]) {
+                $(if let Some(kernel) = (self as &dyn Any).downcast_ref() {
+                    #[inline(never)]
+                    fn compiled(kernel: &$name<$type>, tape: &mut Tape, first: usize, out: &mut [$type]) {
+                        produce(kernel, tape, first, out);
+                    }
+                    return compiled(kernel, tape, first, bytemuck::cast_slice_mut(out));
+                })*
+                unreachable!("every type is listed");
+            }
+        }
+    };
+    (@ $draw:ident $name:ident $bound:ident [$($type:ty),*] each) => {
+        samplers!(@ $draw $name $bound [$($type),*]);
+        $(compiled!(Each<'_, $name<$type>>);)*
+    };
+}
+
 macro_rules! compiled {
     ($type:ty) => {
         impl Compiled for $type {
@@ -123,56 +161,36 @@ macro_rules! compiled {
     };
 }
 
-macro_rules! sampler {
-    ($type:ty, $output:ty, $draw:ident) => {
-        impl Sampler for $type {
-            type Output = $output;
-
-            #[inline]
-            fn draw(&self, rng: &mut Engine) -> $output {
-                rng.$draw(self)
-            }
-        }
-    };
-}
-
-/// One line for each distribution: how it draws, its types, and whether it has an `each`.
-macro_rules! samplers {
-    ($($draw:ident $name:ident $types:tt $($each:ident)?;)*) => {
-        $(samplers!(@ $draw $name $types $($each)?);)*
-    };
-    (@ $draw:ident $name:ident [$($type:ty),*]) => {$(
-        compiled!($name<$type>);
-        sampler!($name<$type>, $type, $draw);
-    )*};
-    (@ $draw:ident $name:ident [$($type:ty),*] each) => {
-        samplers!(@ $draw $name [$($type),*]);
-        $(compiled!(Each<'_, $name<$type>>);)*
-    };
-}
-
 samplers! {
-    draw_direct Uniform [f32, f64];
-    draw_direct UniformInt [u8, i8, u16, i16, u32, i32, u64, i64, u128, i128];
-    draw_direct Choice [u32, u64];
-    draw_buffered Normal [f32, f64] each;
-    draw_buffered LogNormal [f32, f64];
-    draw_buffered Exponential [f32, f64] each;
-    draw_buffered Gamma [f32, f64] each;
-    draw_buffered Beta [f32, f64];
-    draw_buffered ChiSquared [f32, f64];
-    draw_buffered StudentT [f32, f64];
-    draw_buffered Weibull [f32, f64];
-    draw_buffered Laplace [f32, f64];
-    draw_buffered Cauchy [f32, f64];
-    draw_buffered Poisson [u32, u64] each;
-    draw_buffered Binomial [u32, u64] each;
-    draw_buffered Geometric [u32, u64];
+    draw_direct Uniform<T: Float> [f32, f64];
+    draw_direct UniformInt<T: Integer> [u8, i8, u16, i16, u32, i32, u64, i64, u128, i128];
+    draw_direct Choice<T: Count> [u32, u64];
+    draw_buffered Normal<T: Float> [f32, f64] each;
+    draw_buffered LogNormal<T: Float> [f32, f64];
+    draw_buffered Exponential<T: Float> [f32, f64] each;
+    draw_buffered Gamma<T: Float> [f32, f64] each;
+    draw_buffered Beta<T: Float> [f32, f64];
+    draw_buffered ChiSquared<T: Float> [f32, f64];
+    draw_buffered StudentT<T: Float> [f32, f64];
+    draw_buffered Weibull<T: Float> [f32, f64];
+    draw_buffered Laplace<T: Float> [f32, f64];
+    draw_buffered Cauchy<T: Float> [f32, f64];
+    draw_buffered Poisson<T: Count> [u32, u64] each;
+    draw_buffered Binomial<T: Count> [u32, u64] each;
+    draw_buffered Geometric<T: Count> [u32, u64];
 }
 
 compiled!(Bernoulli);
 compiled!(Each<'_, Bernoulli>);
-sampler!(Bernoulli, bool, draw_direct);
+
+impl Sampler for Bernoulli {
+    type Output = bool;
+
+    #[inline]
+    fn draw(&self, rng: &mut Engine) -> bool {
+        rng.draw_direct(self)
+    }
+}
 
 impl<T: Integer> Compiled for Bits<T> {
     /// Bits need no kernel, so the generator writes them in place.

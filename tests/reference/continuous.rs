@@ -28,7 +28,7 @@ fn negate_if_odd<T: Real>(value: T, word: u64) -> T {
 }
 
 fn on_circle<T: Real>(radius: T, word: u64) -> [T; 2] {
-    let fraction = (word >> (T::BITS - T::FRACTION - 1)) % (1 << T::FRACTION) | 1;
+    let fraction = (word >> (T::BITS - T::FRACTION - 1) | 1) % (1 << T::FRACTION);
     let (sin, cos) = sin_cos(T::whole(fraction) * T::epsilon() - T::of(0.5));
     let point = if word >> (T::BITS - 1) == 1 { [sin, cos] } else { [cos, sin] };
     point.map(|coordinate| negate_if_odd(radius, word) * coordinate)
@@ -147,8 +147,8 @@ pub fn value<T: Real>(
             let exponent = exponential::<T>(stream, at) * (one / df);
             let excess = exp_m1(exponent.min(far));
             let root = exp((exponent.max(far) - far) * half);
-            let radius = (excess * (excess + T::of(2.0))).sqrt() * df.sqrt() * root * root;
-            on_circle(radius, stream.read(at + size, T::BYTES) as u64)[0]
+            let radius = (excess * (excess + T::of(2.0))).sqrt() * df.sqrt();
+            on_circle(radius, stream.read(at + size, T::BYTES) as u64)[0] * root * root
         }
     }
 }

@@ -5,4 +5,10 @@ mod reference;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod classic;
+mod edge_cases;
+mod golden;
+mod outside_laws;
 mod promise;
+mod simulation;
+mod statistics;

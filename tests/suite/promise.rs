@@ -105,7 +105,9 @@ fn fills_larger_than_the_cache_equal_small_ones() {
             for part in out.chunks(expected.len()) {
                 let expected = &mut expected[..part.len()];
                 sampler.fill(&mut small, expected);
-                assert!(bytemuck::cast_slice::<_, u8>(part) == bytemuck::cast_slice(expected));
+                assert!(
+                    bytemuck::cast_slice::<_, u8>(part) == bytemuck::cast_slice::<_, u8>(expected)
+                );
             }
             assert_eq!(rng, small);
         }

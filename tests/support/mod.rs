@@ -20,7 +20,7 @@ pub fn backends(test: &str) -> Vec<Backend> {
     let (found, missing): (Vec<_>, Vec<_>) =
         Backend::ALL.iter().partition(|backend| backend.is_available());
     for backend in missing {
-        // Not `eprintln`, which the test harness would hide.
+        #[expect(clippy::explicit_write, reason = "the test harness would hide an `eprintln`")]
         writeln!(std::io::stderr(), "SKIPPED {test} on {backend}: this CPU lacks it").unwrap();
     }
     found

@@ -1,0 +1,15 @@
+//! Runs of operations, on every backend, against the scalar reference.
+#![no_main]
+
+use arbitrary::Unstructured;
+use lanerand::Backend;
+use lanerand_fuzz::support::{backends, scenarios};
+use std::sync::LazyLock;
+
+static BACKENDS: LazyLock<Vec<Backend>> = LazyLock::new(|| backends("fuzzing"));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    for &backend in BACKENDS.iter() {
+        let _ = scenarios::against_reference(&mut Unstructured::new(bytes), &[backend]);
+    }
+});

@@ -1,0 +1,92 @@
+"""Lazy arrays equal the one-machine ones."""
+
+import os
+import runpy
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+from lanerand import Engine
+from lanerand.dask import Lazy
+
+CHUNKINGS = [
+    ((1001,), 97),
+    ((), ()),
+    ((0, 4), 2),
+    ((13, 7, 5), (4, 3, 2)),
+    ((13, 7), ((1, 12), (7,))),
+    ((3, 2, 5001), (2, 1, 1667)),
+    ((100_001, 3), (100_001, 2)),
+]
+
+
+def check(call, chunks):
+    lazy, eager = Engine(3), Engine(3)
+    for rng in (lazy, eager):
+        rng.normal()
+    array, expected = call(Lazy(lazy, chunks)), call(eager)
+    assert lazy.checkpoint() == eager.checkpoint()
+    assert array.dtype == expected.dtype
+    assert np.array_equal(array.compute(scheduler="sync"), expected)
+
+
+@pytest.mark.parametrize(("shape", "chunks"), CHUNKINGS)
+def test_any_chunking_gives_the_same_array(law, shape, chunks):
+    method, arguments, *_ = law
+    check(lambda rng: getattr(rng, method)(*arguments, size=shape), chunks)
+
+
+@pytest.mark.parametrize(("shape", "chunks"), CHUNKINGS[3:])
+def test_arrays_of_parameters_and_choice(shape, chunks):
+    last = np.arange(shape[-1])
+    whole = Engine(1).random(shape)
+    check(lambda rng: rng.gamma(whole * 3, last, dtype=np.float32), chunks)
+    check(lambda rng: rng.binomial(last * 50, 0.4, shape), chunks)
+    check(lambda rng: rng.poisson(whole[..., :1] * 90, shape), chunks)
+    check(lambda rng: rng.choice(["a", "bc"], shape, p=[0.3, 0.7]), chunks)
+    check(lambda rng: rng.choice(10, shape), chunks)
+
+
+def test_different_calls_are_different_arrays():
+    lazy = Lazy(Engine(1), 10)
+    assert (lazy.random(50) != lazy.random(50)).all().compute()
+    near, far = (Lazy(Engine(1), 10).normal(loc, size=50) for loc in (0, 5))
+    assert np.allclose((far - near).compute(), 5)
+
+
+def test_bad_arguments_fail_at_once_and_leave_the_engine():
+    rng = Engine(1)
+    with pytest.raises(ValueError, match="scale"):
+        Lazy(rng).normal(0, [1, -1])
+    with pytest.raises(ValueError, match="[Cc]hunks"):
+        Lazy(rng, (1, 2, 3)).normal(size=(4, 4))
+    assert rng.checkpoint() == Engine(1).checkpoint()
+
+
+def test_a_worker_killed_midway_changes_nothing(tmp_path):
+    marker = tmp_path / "killed"
+
+    def die_once(block, block_id=None):
+        if block_id == (3, 1) and not marker.exists():
+            marker.write_text(str(os.getpid()))
+            os.kill(os.getpid(), signal.SIGKILL)
+        return block
+
+    shape = (1001, 5003)
+    lazy = Lazy(Engine(9), (150, 1777)).gamma(2.5, size=shape)
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
+        workers = set(client.run(os.getpid).values())
+        result = lazy.map_blocks(die_once, dtype=float).compute()
+    assert len(workers - {os.getpid()}) == 2 and int(marker.read_text()) in workers
+    assert np.array_equal(result, Engine(9).gamma(2.5, size=shape))
+
+
+def test_the_example_reduces_its_array(capsys):
+    example = runpy.run_path(Path(__file__).parents[1] / "examples/larger_than_memory.py")
+    example["main"](0.25)
+    values = Engine(42).standard_normal(2**25)
+    assert f"mean {values.mean():.6f}, deviation {values.std():.6f}" in capsys.readouterr().out

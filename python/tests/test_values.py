@@ -1,0 +1,118 @@
+"""The values: the command's, Rust's, and right by SciPy."""
+
+import doctest
+import pickle
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import lanerand
+import lanerand.dask
+from lanerand import Engine
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def command(tmp_path_factory):
+    subprocess.run(["cargo", "build", "--quiet", "--package=lanerand-cli"], cwd=ROOT, check=True)
+    path = tmp_path_factory.mktemp("command") / "values.npy"
+
+    def run(words):
+        program = ["cargo", "run", "--quiet", "--package=lanerand-cli", "--"]
+        subprocess.run([*program, "gen", *words.split(), "-o", path], cwd=ROOT, check=True)
+        return np.load(path)
+
+    return run
+
+
+def dtypes(method, arguments):
+    default = getattr(Engine(0), method)(*arguments, size=1).dtype
+    return [(None, ""), (np.float32, "--type f32")] if default == np.float64 else [(None, "")]
+
+
+def test_values_equal_the_commands(law, command):
+    method, arguments, words, _ = law
+    for dtype, flag in dtypes(method, arguments):
+        rng = Engine(7, "xoshiro128ss").stream(3)
+        rng.skip(10**12 + 1, method, dtype)
+        flags = f"{flag} --seed 7 --generator xoshiro128ss --stream 3 --skip 1000000000001 -n 3e5"
+        expected = command(f"{words} {flags}")
+        first = [getattr(rng, method)(*arguments, dtype=dtype) for _ in range(3)]
+        rest = getattr(rng, method)(*arguments, size=299_997, dtype=dtype)
+        assert first == list(expected[:3])
+        assert np.array_equal(rest, expected[3:])
+
+
+def test_text_seeds_and_choice_equal_the_commands(command):
+    expected = command("choice --weights 0.25,0,0.75 --seed-text héllo -n 1000")
+    assert np.array_equal(Engine("héllo").choice(3, 1000, p=[0.25, 0, 0.75]), expected)
+    assert Engine("héllo").checkpoint() == Engine("héllo".encode()).checkpoint()
+    assert Engine(2**64).checkpoint() == Engine(bytes(8) + b"\1").checkpoint()
+
+
+def golden(name):
+    """Rust's hash for sfc32 and seed 2027."""
+    lines = (ROOT / "tests/data/golden.txt").read_text().splitlines()
+    return next(int(line[:16], 16) for line in lines if line.endswith(name))
+
+
+def hashed(values):
+    state = 0xCBF29CE484222325
+    for byte in b"".join(bytes(value.data).ljust(16, b"\0") for value in values):
+        state = (state ^ byte) * 0x100000001B3 % 2**64
+    return state
+
+
+def test_values_equal_rusts():
+    assert hashed(Engine(2027).gamma(1.5, 3, 2500)) == golden("8, family: Gamma, a: 1.5, b: 3.0 }")
+    assert hashed(Engine(2027).permutation(1000)) == golden("shuffle")
+    assert hashed(Engine(2027).choice(1000, 1000, replace=False)) == golden("shuffle")
+
+    rng = Engine(2027, "xoshiro128ss").stream(3)
+    rng.skip(10**12 + 1, "normal")
+    assert rng.checkpoint() == (ROOT / "tests/data/format-1.checkpoint").read_bytes()
+
+
+def p_value(values, exact):
+    if values.dtype.kind == "f":
+        return stats.kstest(values.astype(float), exact.cdf).pvalue
+    edges = np.unique(exact.ppf(np.linspace(0.001, 0.999, 60)))
+    edges = edges[exact.cdf(edges) < 1]
+    seen = np.bincount(np.searchsorted(edges, values), minlength=len(edges) + 1)
+    return stats.chisquare(seen, np.diff([0, *exact.cdf(edges), 1]) * len(values)).pvalue
+
+
+def test_values_fit_scipys_laws(law):
+    method, arguments, _, (name, parameters) = law
+    for dtype, _ in dtypes(method, arguments):
+        values = getattr(Engine(1), method)(*arguments, size=300_000, dtype=dtype)
+        assert p_value(values, getattr(stats, name)(*parameters)) > 1e-4
+
+
+def test_wrong_values_do_not_fit():
+    assert p_value(Engine(1).normal(0, 1.03, 300_000), stats.norm()) < 1e-9
+    assert p_value(Engine(1).poisson(4.05, 300_000), stats.poisson(4)) < 1e-9
+
+
+def test_a_pickle_resumes_mid_pair():
+    rng = Engine(1, "LFG")
+    rng.normal(size=3)
+    copy = pickle.loads(pickle.dumps(rng))
+    assert copy.generator == "lfg"
+    assert np.array_equal(copy.normal(size=5), rng.normal(size=5))
+    assert Engine().random() != Engine().random()
+
+
+def test_the_examples_in_the_docs_run():
+    for module in (lanerand, lanerand.dask):
+        result = doctest.testmod(module)
+        assert result.attempted > 0 and result.failed == 0
+    for page in ("README.md", "docs/python.md"):
+        examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+        assert examples
+        exec("\n".join(examples), {})
