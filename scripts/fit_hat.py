@@ -66,7 +66,7 @@ def bounds(shape: Array) -> tuple[Array, Array]:
         low = np.interp(x / sd, Z, least) * slope
         lows.append(min(low[abs(U) < core].min(), *np.interp([-core, core], U, low)))
     high, low = np.array(highs), np.array(lows)
-    top, bottom = high[S == S.min()].max() + MARGIN, low[S == S.min()].min() - MARGIN
+    top, bottom = high[S.min() == S].max() + MARGIN, low[S.min() == S].min() - MARGIN
     rise, fall = ((high + MARGIN - top) / S).max(), ((low - MARGIN - bottom) / S).min()
     return np.array([top, rise]), np.array([bottom, fall])
 

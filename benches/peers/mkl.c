@@ -4,12 +4,6 @@
 //
 // Each input line `JOB COUNT` gets one line in reply: values a second at COUNT values a call, or
 // `-` for an unknown job. The line `kernels` gets the name of the kernel library that MKL chose.
-//
-// Build in a virtual environment that has mkl==2024.2.2 and mkl-include==2024.2.2:
-//
-//   cc -O2 -rdynamic mkl.c -o mkl -I"$VIRTUAL_ENV/include" -L"$VIRTUAL_ENV/lib"
-//      -Wl,-rpath,"$VIRTUAL_ENV/lib" -Wl,--no-as-needed -l:libmkl_intel_lp64.so.2
-//      -l:libmkl_sequential.so.2 -l:libmkl_core.so.2 -lm
 
 #include <limits.h>
 #include <stdio.h>

@@ -2,8 +2,6 @@
 //
 // Each input line `JOB COUNT` gets one line in reply: 4-byte values a second at COUNT values a
 // call, or `-` for an unknown job.
-//
-// Build: c++ -std=c++17 -O3 -march=native mt19937.cpp -o mt19937
 
 #include <algorithm>
 #include <chrono>

@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._arguments import BOOLEANS, COUNTS, FLOATS, INTEGERS, Array, Size, dtype_of, numbers, whole_number
+from ._arguments import (
+    BOOLEANS,
+    COUNTS,
+    FLOATS,
+    INTEGERS,
+    Array,
+    Size,
+    dtype_of,
+    numbers,
+    whole_number,
+)
 from ._law import Law
 
 DType = DTypeLike | None
@@ -14,20 +24,20 @@ Out = Array | None
 
 # The dtypes and the parameters of each distribution, by the native part's name for it.
 SIGNATURES = {
-    "uniform": (FLOATS, ('low', 'high')),
-    "normal": (FLOATS, ('loc', 'scale')),
-    "lognormal": (FLOATS, ('mean', 'sigma')),
-    "exponential": (FLOATS, ('scale',)),
-    "gamma": (FLOATS, ('shape', 'scale')),
-    "beta": (FLOATS, ('a', 'b')),
-    "chisquare": (FLOATS, ('df',)),
-    "standard_t": (FLOATS, ('df',)),
-    "weibull": (FLOATS, ('a',)),
-    "laplace": (FLOATS, ('loc', 'scale')),
-    "cauchy": (FLOATS, ('loc', 'scale')),
-    "poisson": (COUNTS, ('lam',)),
-    "geometric": (COUNTS, ('p',)),
-    "bernoulli": (BOOLEANS, ('p',)),
+    "uniform": (FLOATS, ("low", "high")),
+    "normal": (FLOATS, ("loc", "scale")),
+    "lognormal": (FLOATS, ("mean", "sigma")),
+    "exponential": (FLOATS, ("scale",)),
+    "gamma": (FLOATS, ("shape", "scale")),
+    "beta": (FLOATS, ("a", "b")),
+    "chisquare": (FLOATS, ("df",)),
+    "standard_t": (FLOATS, ("df",)),
+    "weibull": (FLOATS, ("a",)),
+    "laplace": (FLOATS, ("loc", "scale")),
+    "cauchy": (FLOATS, ("loc", "scale")),
+    "poisson": (COUNTS, ("lam",)),
+    "geometric": (COUNTS, ("p",)),
+    "bernoulli": (BOOLEANS, ("p",)),
 }
 _INTEGERS_OR_BOOLEANS = INTEGERS + BOOLEANS
 _LIMITS = {code: (np.iinfo(code).min, np.iinfo(code).max) for code in INTEGERS} | {"b1": (0, 1)}
@@ -54,7 +64,14 @@ class Distributions(ABC):
         """Floats from 0 up to but never 1."""
         return self._sample("uniform", 0.0, 1.0, size, dtype, out)
 
-    def uniform(self, low: float = 0.0, high: float = 1.0, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def uniform(
+        self,
+        low: float = 0.0,
+        high: float = 1.0,
+        size: Size = None,
+        dtype: DType = None,
+        out: Out = None,
+    ) -> Any:
         """Floats from `low` up to but never `high`."""
         return self._sample("uniform", low, high, size, dtype, out)
 
@@ -62,11 +79,25 @@ class Distributions(ABC):
         """Normal values of mean 0 and deviation 1."""
         return self._sample("normal", 0.0, 1.0, size, dtype, out)
 
-    def normal(self, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def normal(
+        self,
+        loc: ArrayLike = 0.0,
+        scale: ArrayLike = 1.0,
+        size: Size = None,
+        dtype: DType = None,
+        out: Out = None,
+    ) -> Any:
         """Normal values of mean `loc` and deviation `scale`. Both may be arrays."""
         return self._sample("normal", loc, scale, size, dtype, out)
 
-    def lognormal(self, mean: float = 0.0, sigma: float = 1.0, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def lognormal(
+        self,
+        mean: float = 0.0,
+        sigma: float = 1.0,
+        size: Size = None,
+        dtype: DType = None,
+        out: Out = None,
+    ) -> Any:
         """Values whose logarithms are normal, with this `mean` and deviation `sigma`."""
         return self._sample("lognormal", mean, sigma, size, dtype, out)
 
@@ -74,19 +105,32 @@ class Distributions(ABC):
         """Exponential values of mean 1."""
         return self._sample("exponential", 1.0, 1.0, size, dtype, out)
 
-    def exponential(self, scale: ArrayLike = 1.0, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def exponential(
+        self, scale: ArrayLike = 1.0, size: Size = None, dtype: DType = None, out: Out = None
+    ) -> Any:
         """Exponential values of mean `scale`, which may be an array."""
         return self._sample("exponential", scale, 1.0, size, dtype, out)
 
-    def standard_gamma(self, shape: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def standard_gamma(
+        self, shape: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None
+    ) -> Any:
         """Gamma values of scale 1. `shape` may be an array."""
         return self._sample("gamma", shape, 1.0, size, dtype, out)
 
-    def gamma(self, shape: ArrayLike, scale: ArrayLike = 1.0, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def gamma(
+        self,
+        shape: ArrayLike,
+        scale: ArrayLike = 1.0,
+        size: Size = None,
+        dtype: DType = None,
+        out: Out = None,
+    ) -> Any:
         """Gamma values of mean `shape * scale`. Both may be arrays."""
         return self._sample("gamma", shape, scale, size, dtype, out)
 
-    def beta(self, a: float, b: float, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def beta(
+        self, a: float, b: float, size: Size = None, dtype: DType = None, out: Out = None
+    ) -> Any:
         """Beta values of mean `a / (a + b)`."""
         return self._sample("beta", a, b, size, dtype, out)
 
@@ -102,7 +146,14 @@ class Distributions(ABC):
         """Weibull values of shape `a` and scale 1."""
         return self._sample("weibull", a, 1.0, size, dtype, out)
 
-    def laplace(self, loc: float = 0.0, scale: float = 1.0, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def laplace(
+        self,
+        loc: float = 0.0,
+        scale: float = 1.0,
+        size: Size = None,
+        dtype: DType = None,
+        out: Out = None,
+    ) -> Any:
         """Laplace values of mean `loc`, at a mean distance of `scale` from it."""
         return self._sample("laplace", loc, scale, size, dtype, out)
 
@@ -110,7 +161,9 @@ class Distributions(ABC):
         """Cauchy values whose quartiles are -1 and 1."""
         return self._sample("cauchy", 0.0, 1.0, size, dtype, out)
 
-    def poisson(self, lam: ArrayLike = 1.0, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def poisson(
+        self, lam: ArrayLike = 1.0, size: Size = None, dtype: DType = None, out: Out = None
+    ) -> Any:
         """Poisson counts of mean `lam`, which may be an array."""
         return self._sample("poisson", lam, 1.0, size, dtype, out)
 
@@ -118,11 +171,15 @@ class Distributions(ABC):
         """The number of trials up to and including the first success."""
         return self._sample("geometric", p, 1.0, size, dtype, out)
 
-    def bernoulli(self, p: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def bernoulli(
+        self, p: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None
+    ) -> Any:
         """True with probability `p`, which may be an array."""
         return self._sample("bernoulli", p, 1.0, size, dtype, out)
 
-    def binomial(self, n: ArrayLike, p: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+    def binomial(
+        self, n: ArrayLike, p: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None
+    ) -> Any:
         """The successes in `n` trials of probability `p`. Both may be arrays."""
         chosen = dtype_of(dtype, out, COUNTS)
         most = 2**32 - 1 if chosen.itemsize == 4 else 2**63 - 1
@@ -135,7 +192,15 @@ class Distributions(ABC):
                 whole_number("n", extreme.item(), 0, most)
         return self._deliver(Law.of("binomial", chosen, {"n": n, "p": p}), size, out)
 
-    def integers(self, low: int, high: int | None = None, size: Size = None, dtype: DType = None, endpoint: bool = False, out: Out = None) -> Any:
+    def integers(
+        self,
+        low: int,
+        high: int | None = None,
+        size: Size = None,
+        dtype: DType = None,
+        endpoint: bool = False,
+        out: Out = None,
+    ) -> Any:
         """Integers from `low` to below `high`, or to `high` itself with `endpoint`, without bias.
 
         With no `high`, they are from 0 to below `low`.

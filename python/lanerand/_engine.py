@@ -104,10 +104,20 @@ class Engine(Distributions):
         """Random bytes."""
         return builtins.bytes(self.bits(whole_number("length", length), np.uint8))
 
-    def choice(self, a: ArrayLike, size: Size = None, replace: bool = True, p: ArrayLike | None = None, axis: int = 0, shuffle: bool = True, dtype: DType = None, out: Out = None) -> Any:
+    def choice(
+        self,
+        a: ArrayLike,
+        size: Size = None,
+        replace: bool = True,
+        p: ArrayLike | None = None,
+        axis: int = 0,
+        shuffle: bool = True,
+        dtype: DType = None,
+        out: Out = None,
+    ) -> Any:
         """Random items of `a`, or numbers below it, with the probabilities `p` or all alike.
 
-        Without replacement the order is always random, whatever `shuffle`, and `p` is not supported.
+        Without replacement the order is random whatever `shuffle` says, and `p` must be None.
         """
         population = Population(a, p, axis)
         size = population.index_shape(size, dtype, out)
@@ -117,9 +127,13 @@ class Engine(Distributions):
             raise ValueError("p must be None when replace is False")
         count = 1 if size is None else math.prod(size)
         if count > population.count:
-            raise ValueError(f"size must be at most {population.count} without replacement, but is {count}")
+            raise ValueError(
+                f"size must be at most {population.count} without replacement, but is {count}"
+            )
         indices = self._core.sample_distinct(population.count, count).view(np.int64)
-        return population.pick(indices.item() if size is None else indices.reshape(size), dtype, out)
+        return population.pick(
+            indices.item() if size is None else indices.reshape(size), dtype, out
+        )
 
     def shuffle(self, x: Array | MutableSequence[Any], axis: int = 0) -> None:
         """Put the items of `x` in a random order, in place."""

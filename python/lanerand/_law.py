@@ -39,7 +39,7 @@ class Law:
     def of(cls, name: str, dtype: np.dtype[Any], parameters: dict[str, Any]) -> "Law":
         """From up to two parameters by NumPy's names, which may be arrays."""
         a, b, *_ = *parameters.values(), 1.0
-        if type(a) in (float, int) and type(b) in (float, int) and abs(a) + abs(b) < 1e300:
+        if type(a) in (float, int) and type(b) in (float, int) and max(abs(a), abs(b)) < 1e300:
             return cls(name, dtype, a, b)
         arrays = {key: numbers(key, value) for key, value in parameters.items()}
         a, b, *_ = *arrays.values(), np.asarray(1.0)
@@ -128,7 +128,7 @@ class Law:
         flat: list[Any] = [None, None]
         for i, array in enumerate(arrays):
             with np.errstate(over="ignore"):
-                flat[i] = np.require(array, codes[i], "CA").ravel()
+                flat[i] = np.require(array, codes[i], ["C", "A"]).ravel()
             if out is not None and np.may_share_memory(flat[i], out):
                 flat[i] = flat[i].copy()
         return flat
@@ -136,12 +136,13 @@ class Law:
     def _chunks(self, out: Array | None) -> Iterator[tuple[list[Any], Array]]:
         """The parameters, broadcast, and the part of `out` that goes with them, in C order."""
         arrays = self.arrays()
-        operands, modes = list(arrays), [["readonly"]] * len(arrays)
+        operands = arrays
+        modes: Any = [["readonly"]] * len(arrays)
         if out is not None:
             operands = [p.copy() if np.may_share_memory(p, out) else p for p in arrays] + [out]
             modes.append(["writeonly"])
         flags: Any = ["external_loop", "buffered", "zerosize_ok"]
-        with np.nditer(operands, flags, modes, order="C", buffersize=CHUNK) as chunks:  # type: ignore[arg-type]
+        with np.nditer(operands, flags, modes, order="C", buffersize=CHUNK) as chunks:
             for chunk in chunks:
                 parts: list[Any] = list(chunk) if len(operands) > 1 else [chunk]
                 yield self._flatten(parts[: len(arrays)], None), parts[-1]

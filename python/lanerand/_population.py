@@ -17,7 +17,9 @@ class Population:
     def __init__(self, a: ArrayLike, p: ArrayLike | None, axis: int) -> None:
         items = np.asarray(a)
         self.items = items if items.ndim else None
-        self.count = length_along("a", items, axis) if items.ndim else whole_number("a", a, 0, 2**63)
+        self.count = (
+            length_along("a", items, axis) if items.ndim else whole_number("a", a, 0, 2**63)
+        )
         self.axis = axis % max(items.ndim, 1)
         self.law = Law("integers", _INDEX, 0, max(self.count - 1, 0))
         if p is not None:

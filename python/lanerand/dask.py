@@ -45,7 +45,9 @@ class Lazy(Distributions):
             raise TypeError(f"engine must be a lanerand.Engine, but is {engine!r}")
         self._engine, self._chunks = engine, chunks
 
-    def choice(self, a: ArrayLike, size: Size = None, *, p: ArrayLike | None = None, dtype: DType = None) -> Any:
+    def choice(
+        self, a: ArrayLike, size: Size = None, *, p: ArrayLike | None = None, dtype: DType = None
+    ) -> Any:
         """Items of the one-dimensional `a`, or numbers below it, with replacement."""
         if np.ndim(a) > 1:
             raise ValueError(f"a must have one dimension at most, but has {np.ndim(a)}")
@@ -64,13 +66,26 @@ class Lazy(Distributions):
         start = law.reserve(self._engine._core, math.prod(shape)).checkpoint()
         law = law.with_arrays([np.ones(1)] * len(arrays))
         meta = np.empty((0,) * len(shape), law.dtype)
-        return da.map_blocks(_block, start, law, shape, *arrays, chunks=chunks, dtype=law.dtype, meta=meta, token=law.name)
+        return da.map_blocks(
+            _block,
+            start,
+            law,
+            shape,
+            *arrays,
+            chunks=chunks,
+            dtype=law.dtype,
+            meta=meta,
+            token=law.name,
+        )
 
 
 def _in_chunks(parameter: Array, shape: Shape, chunks: Any) -> Any:
     """A parameter, broadcast lazily. It is copied, since the caller may change it meanwhile."""
     padded = parameter.reshape((1,) * (len(shape) - parameter.ndim) + parameter.shape).copy()
-    own = tuple(cuts if n == length else (1,) for n, length, cuts in zip(padded.shape, shape, chunks, strict=True))
+    own = tuple(
+        cuts if n == length else (1,)
+        for n, length, cuts in zip(padded.shape, shape, chunks, strict=True)
+    )
     return da.broadcast_to(da.from_array(padded, chunks=own), shape, chunks=chunks)
 
 
@@ -89,7 +104,14 @@ class _Walk:
     def __init__(self, core: Core, law: Law) -> None:
         self._core, self._law, self._position = core, law, 0
 
-    def fill(self, out: Array, arrays: list[Array], shape: Shape, spans: list[tuple[int, int]], offset: int) -> None:
+    def fill(
+        self,
+        out: Array,
+        arrays: list[Array],
+        shape: Shape,
+        spans: list[tuple[int, int]],
+        offset: int,
+    ) -> None:
         """Fill `out`, which is these spans of a subarray of `shape` that starts at `offset`."""
         row = math.prod(shape[1:])
         offset += spans[0][0] * row if spans else 0
