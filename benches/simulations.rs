@@ -30,19 +30,20 @@ fn plain_option<const STEPS: usize>(rng: &mut SmallRng, paths: usize) -> (f64, f
     })
 }
 
-fn plain_losses(portfolio: &losses::Portfolio, rng: &mut SmallRng, years: usize) -> Vec<f64> {
-    let frequencies: Vec<_> =
-        portfolio.frequencies.iter().map(|&mean| Poisson::new(mean).unwrap()).collect();
-    let year = |_| {
-        let policies = frequencies.iter().zip(&portfolio.shapes).zip(&portfolio.scales);
-        let loss =
-            |((claims, shape), &scale): ((&Poisson<f64>, &f64), &f64)| match claims.sample(rng) {
-                0.0 => 0.0,
-                count => Gamma::new(count * shape, scale).unwrap().sample(rng),
-            };
-        policies.map(loss).sum::<f64>()
+/// `claims` gives the law of a policy's claims, by its index.
+fn plain_losses(
+    portfolio: &losses::Portfolio,
+    claims: impl Fn(usize) -> Poisson<f64>,
+    rng: &mut SmallRng,
+    years: usize,
+) -> Vec<f64> {
+    let mut loss = |policy| match claims(policy).sample(rng) {
+        0.0 => 0.0,
+        count => Gamma::new(count * portfolio.shapes[policy], portfolio.scales[policy])
+            .unwrap()
+            .sample(rng),
     };
-    (0..years).map(year).collect()
+    (0..years).map(|_| (0..portfolio.shapes.len()).map(&mut loss).sum()).collect()
 }
 
 fn simulations(c: &mut Criterion) {
@@ -54,7 +55,14 @@ fn simulations(c: &mut Criterion) {
     c.bench_function("asian/lanerand", |b| b.iter(|| options::asian(rng, 1 << 14)));
     c.bench_function("asian/rand_distr", |b| b.iter(|| plain_option::<FIXINGS>(small, 1 << 14)));
     c.bench_function("losses/lanerand", |b| b.iter(|| portfolio.simulate(rng, 128)));
-    c.bench_function("losses/rand_distr", |b| b.iter(|| plain_losses(&portfolio, small, 128)));
+    let built = |policy: usize| Poisson::new(portfolio.frequencies[policy]).unwrap();
+    c.bench_function("losses/rand_distr", |b| {
+        b.iter(|| plain_losses(&portfolio, built, small, 128))
+    });
+    let laws: Vec<_> = (0..portfolio.shapes.len()).map(built).collect();
+    c.bench_function("losses/rand_distr, laws kept", |b| {
+        b.iter(|| plain_losses(&portfolio, |policy| laws[policy], small, 128))
+    });
 }
 
 criterion_group!(benches, simulations);

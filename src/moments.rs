@@ -1,7 +1,7 @@
 //! Running mean and variance.
 
 use crate::math::Float;
-use crate::simd::dispatch;
+use crate::simd::{Cpu, Simd, Vector, vectorize, with_scratch};
 
 /// The count, mean and variance of the values seen so far.
 ///
@@ -29,7 +29,7 @@ pub struct Moments {
 /// Each block is read twice, so it must fit in the first-level cache.
 const BLOCK: usize = 1024;
 /// The number of running sums. It fixes their order, so it does not follow the CPU.
-const SUMS: usize = 32;
+const SUMS: usize = 16;
 
 impl Moments {
     /// No values yet.
@@ -47,34 +47,26 @@ impl Moments {
     /// Takes in more values.
     pub fn add<T: Float>(&mut self, values: &[T]) {
         for block in values.chunks(BLOCK) {
-            self.merge(&dispatch(
-                #[inline(always)]
-                || Self::of_block(block),
-            ));
+            if !T::IS_SINGLE {
+                self.merge(&Self::of_block(bytemuck::cast_slice(block)));
+                continue;
+            }
+            with_scratch::<f64, BLOCK>(block.len(), |doubles| {
+                doubles.iter_mut().zip(block).for_each(|(double, &value)| *double = value.into());
+                self.merge(&Self::of_block(&doubles[..block.len()]));
+            });
         }
     }
 
     /// The corrected two-pass algorithm of Chan, Golub and LeVeque (1983).
-    #[inline(always)]
-    fn of_block<T: Float>(block: &[T]) -> Self {
-        let (count, first) = (block.len() as f64, block[0].into());
-        let origin = first
-            + sum(
-                block,
-                #[inline(always)]
-                |x| x - first,
-            ) / count;
-        let offset = sum(
-            block,
-            #[inline(always)]
-            |x| x - origin,
-        ) / count;
-        let squares = sum(
-            block,
-            #[inline(always)]
-            |x| (x - origin) * (x - origin),
-        );
-        let squares = squares - offset * offset * count;
+    fn of_block(block: &[f64]) -> Self {
+        let count = block.len() as f64;
+        let (origin, [distances, squares]) = vectorize!(Cpu::best(), |simd| {
+            let origin = block[0] + sums(simd.wide(), block, block[0])[0] / count;
+            (origin, sums(simd.wide(), block, origin))
+        });
+        let offset = distances / count;
+        let squares = squares - offset * distances;
         Self {
             count: block.len() as u64,
             origin,
@@ -137,19 +129,23 @@ impl<'a> core::iter::Sum<&'a Self> for Moments {
     }
 }
 
+/// The sums of the distances from `origin`, and of their squares.
 #[inline(always)]
-fn sum<T: Float>(values: &[T], term: impl Fn(f64) -> f64) -> f64 {
-    let mut sums = [0.0; SUMS];
+fn sums<S: Simd>(simd: S, values: &[f64], origin: f64) -> [f64; 2] {
     let (rows, rest) = values.as_chunks::<SUMS>();
-    for row in rows {
-        for (sum, &value) in sums.iter_mut().zip(row) {
-            *sum += term(value.into());
+    let (mut distances, mut squares) = ([0.0; SUMS], [0.0; SUMS]);
+    for column in (0..SUMS).step_by(Vector::<S, f64>::LANES) {
+        let mut totals = [Vector::splat(simd, 0.0); 2];
+        for row in rows {
+            let distance = Vector::load(simd, &row[column..]) - origin;
+            totals = [totals[0] + distance, totals[1] + distance * distance];
         }
+        totals[0].store(&mut distances[column..]);
+        totals[1].store(&mut squares[column..]);
     }
-    for width in [16, 8, 4, 2, 1] {
-        for i in 0..width {
-            sums[i] += sums[i + width];
-        }
+    for (i, value) in rest.iter().enumerate() {
+        distances[i] += value - origin;
+        squares[i] += (value - origin) * (value - origin);
     }
-    rest.iter().fold(sums[0], |sum, &value| sum + term(value.into()))
+    [distances.iter().sum(), squares.iter().sum()]
 }

@@ -40,6 +40,7 @@ def numpy_style(rng: Any, has_out: bool) -> dict[str, Call]:
         "one_normal": lambda out: [rng.normal() for _ in range(len(out))],
         "one_uniform": lambda out: [rng.random() for _ in range(len(out))],
         "one_int": lambda out: [rng.integers(10_000) for _ in range(len(out))],
+        "one_binomial": lambda out: [rng.binomial(100, 0.3) for _ in range(len(out))],
         "one_poisson": lambda out: [rng.poisson(4.0) for _ in range(len(out))],
     }
 
@@ -71,7 +72,6 @@ def main(package: str) -> None:
     """Answer requests until the input ends."""
     module = importlib.import_module(package)
     if package == "lanerand":
-        module.set_num_threads(1)
         jobs = numpy_style(module.Engine(1), True)
     elif package == "numpy":
         jobs = numpy_style(np.random.Generator(np.random.SFC64(1)), False)
@@ -79,6 +79,8 @@ def main(package: str) -> None:
         jobs = randompack_style(module.Rng())
     for line in sys.stdin:
         job, count = line.split()
+        if package == "lanerand":
+            module.set_num_threads(None if job.startswith("fresh") else 1)
         stem, _, suffix = job.rpartition("_")
         call = jobs.get(job) or jobs.get(stem)
         dtype = {"f32": np.float32, "f64": np.float64}.get(suffix, np.uint32)

@@ -107,7 +107,9 @@ def main(held_to_avx2: bool) -> None:
     }
     bound = race(trio, ["uniform_f64", "normal_f64", "gamma_f64", "poisson_4"], 2**16, 9)
     bound |= race(trio, ["fresh_uniform"], 2**27, 5)
-    bound |= race(trio, ["one_uniform", "one_normal", "one_int", "one_poisson"], 1000, 9)
+    bound |= race(
+        trio, ["one_uniform", "one_normal", "one_int", "one_poisson", "one_binomial"], 1000, 9
+    )
     pair = {"lanerand": servers["lanerand"], "C at -O2": Server(BUILD / "classic")}
     classic = race(pair, CLASSIC.split(), 4096, 9)
 

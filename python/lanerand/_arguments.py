@@ -18,6 +18,9 @@ FLOATS = ("f8", "f4")
 COUNTS = ("i8", "u8", "u4")
 INTEGERS = ("i8", "u8", "i4", "u4", "i2", "u2", "i1", "u1")
 BOOLEANS = ("b1",)
+# These are looked up on every call, and asking NumPy takes much longer.
+DTYPES = {code: np.dtype(code) for code in FLOATS + INTEGERS + BOOLEANS}
+CODES = {dtype: code for code, dtype in DTYPES.items()}
 
 
 def whole_number(name: str, value: Any, low: float = 0, high: float = math.inf) -> int:
@@ -47,16 +50,16 @@ def dtype_of(dtype: DTypeLike | None, out: object, allowed: Sequence[str]) -> np
     if out is not None and not isinstance(out, np.ndarray):
         raise TypeError(f"out must be a NumPy array, but is of type {type(out).__name__}")
     if dtype is None and out is None:
-        return np.dtype(allowed[0])
+        return DTYPES[allowed[0]]
     try:
         chosen = out.dtype if dtype is None and out is not None else np.dtype(dtype)
     except TypeError:
         raise TypeError(f"dtype must be a NumPy dtype, but is {dtype!r}") from None
-    if not (chosen.isnative and chosen.str[1:] in allowed):
+    if (CODES.get(chosen) or chosen.isnative and chosen.str[1:]) not in allowed:
         names = " or ".join(np.dtype(code).name for code in dict.fromkeys(allowed))
         what = "the dtype of out" if dtype is None else "dtype"
         raise TypeError(f"{what} must be {names}, but is {chosen}")
-    if out is not None and out.dtype != chosen:
+    if out is not None and dtype is not None and out.dtype != chosen:
         raise TypeError(f"out must have dtype {chosen}, but has {out.dtype}")
     if out is not None and not out.flags.writeable:
         raise ValueError("out must be writeable, but is read-only")

@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ._arguments import (
     BOOLEANS,
+    CODES,
     COUNTS,
+    DTYPES,
     FLOATS,
     INTEGERS,
     Array,
@@ -36,6 +38,7 @@ SIGNATURES = {
     "laplace": (FLOATS, ("loc", "scale")),
     "cauchy": (FLOATS, ("loc", "scale")),
     "poisson": (COUNTS, ("lam",)),
+    "binomial": (COUNTS, ("n", "p")),
     "geometric": (COUNTS, ("p",)),
     "bernoulli": (BOOLEANS, ("p",)),
 }
@@ -54,11 +57,25 @@ class Distributions(ABC):
     def _deliver(self, law: Law, size: Size, out: Out) -> Any:
         """The values of a law."""
 
+    def _one(self, name: str, code: str, a: float, b: float) -> Any:
+        """One value, from plain numbers. An engine has a quicker way."""
+        return self._deliver(Law(name, DTYPES[code], a, b), None, None)
+
     def _sample(self, name: str, a: Any, b: Any, size: Size, dtype: DType, out: Out) -> Any:
         """The values of a distribution in `SIGNATURES`. An unused `b` is 1."""
         dtypes, names = SIGNATURES[name]
-        parameters = dict(zip(names, (a, b), strict=False))
-        return self._deliver(Law.of(name, dtype_of(dtype, out, dtypes), parameters), size, out)
+        if not (
+            (type(a) is float or type(a) is int and -(2**63) < a < 2**63)
+            and (type(b) is float or type(b) is int and -(2**63) < b < 2**63)
+        ):
+            law = Law.of(name, dtype_of(dtype, out, dtypes), dict(zip(names, (a, b), strict=False)))
+            return self._deliver(law, size, out)
+        if size is None and out is None:
+            if dtype is None:
+                return self._one(name, dtypes[0], a, b)
+            if dtype is np.float32 and dtypes is FLOATS:
+                return self._one(name, "f4", a, b)
+        return self._deliver(Law(name, dtype_of(dtype, out, dtypes), a, b), size, out)
 
     def random(self, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
         """Floats from 0 up to but never 1."""
@@ -181,6 +198,8 @@ class Distributions(ABC):
         self, n: ArrayLike, p: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None
     ) -> Any:
         """The successes in `n` trials of probability `p`. Both may be arrays."""
+        if dtype is None and out is None and type(n) is int and 0 <= n < 2**63:
+            return self._sample("binomial", n, p, size, dtype, out)
         chosen = dtype_of(dtype, out, COUNTS)
         most = 2**32 - 1 if chosen.itemsize == 4 else 2**63 - 1
         if type(n) is int or not (trials := numbers("n", n)).ndim:
@@ -190,7 +209,7 @@ class Distributions(ABC):
                 raise ValueError("n must hold only whole numbers")
             for extreme in (trials.min(), trials.max()):
                 whole_number("n", extreme.item(), 0, most)
-        return self._deliver(Law.of("binomial", chosen, {"n": n, "p": p}), size, out)
+        return self._sample("binomial", n, p, size, dtype, out)
 
     def integers(
         self,
@@ -206,11 +225,13 @@ class Distributions(ABC):
         With no `high`, they are from 0 to below `low`.
         """
         chosen = dtype_of(dtype, out, _INTEGERS_OR_BOOLEANS)
-        least, most = _LIMITS[chosen.str[1:]]
+        least, most = _LIMITS[CODES[chosen]]
         first = 0 if high is None else whole_number("low", low, least, most)
         beyond = 0 if endpoint else 1
         name, top = ("low", low) if high is None else ("high", high)
         last = whole_number(name, top, first + beyond, most + beyond) - beyond
+        if size is None and dtype is None and out is None:
+            return self._one("integers", "i8", first, last)
         return self._deliver(Law("integers", chosen, first, last), size, out)
 
     def bits(self, size: Size = None, dtype: DType = None, out: Out = None) -> Any:

@@ -10,14 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import Array, Size, check_fits, length_along, whole_number
-from ._distributions import SIGNATURES, Distributions, DType, Out
+from ._distributions import Distributions, DType, Out
 from ._law import Law
 from ._native import Core
 from ._population import Population
-
-# Smaller integers are floats exactly.
-_EXACT = 2**53
-_NATIVE_DEFAULTS = {name: dtypes[0].replace("i", "u") for name, (dtypes, _) in SIGNATURES.items()}
 
 
 class Engine(Distributions):
@@ -90,15 +86,8 @@ class Engine(Distributions):
     def _deliver(self, law: Law, size: Size, out: Out) -> Any:
         return law.sample(self._core, size, out)
 
-    def _sample(self, name: str, a: Any, b: Any, size: Size, dtype: DType, out: Out) -> Any:
-        # A shortcut, so that one value costs no more than it does in NumPy.
-        if size is None and dtype is None and out is None:
-            first, second = type(a), type(b)
-            if (first is float or first is int and -_EXACT < a < _EXACT) and (
-                second is float or second is int and -_EXACT < b < _EXACT
-            ):
-                return self._core.draw(name, _NATIVE_DEFAULTS[name], a, b)
-        return super()._sample(name, a, b, size, dtype, out)
+    def _one(self, name: str, code: str, a: float, b: float) -> Any:
+        return self._core.draw(name, code, a, b)
 
     def bytes(self, length: int) -> builtins.bytes:
         """Random bytes."""

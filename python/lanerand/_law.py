@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arguments import Array, Shape, Size, check_fits, numbers, shape_of
+from ._arguments import CODES, DTYPES, Array, Shape, Size, check_fits, numbers, shape_of
 from ._native import Core
 
 # The distributions that take arrays of parameters.
@@ -29,7 +29,7 @@ class Law:
         self.name, self.dtype, self.a, self.b = name, dtype, a, b
         self.each = False
         self.shape: Shape = ()
-        self.code = dtype.str[1:]
+        self.code = CODES[dtype]
         if name not in ("integers", "bits") and self.code == "i8":
             self.code = "u8"
         elif name == "integers" and self.code == "b1":
@@ -38,9 +38,6 @@ class Law:
     @classmethod
     def of(cls, name: str, dtype: np.dtype[Any], parameters: dict[str, Any]) -> "Law":
         """From up to two parameters by NumPy's names, which may be arrays."""
-        a, b, *_ = *parameters.values(), 1.0
-        if type(a) in (float, int) and type(b) in (float, int) and max(abs(a), abs(b)) < 1e300:
-            return cls(name, dtype, a, b)
         arrays = {key: numbers(key, value) for key, value in parameters.items()}
         a, b, *_ = *arrays.values(), np.asarray(1.0)
         shaped = [key for key, array in arrays.items() if array.ndim]
@@ -85,26 +82,30 @@ class Law:
         """One value, a new array, or `out` once it is filled."""
         if size is None and out is None and not self.each:
             value = core.draw(self.name, self.code, self.a, self.b)
-            return value if self.dtype.char in "dlq" else self.dtype.type(value)
+            return (
+                value
+                if self.dtype.kind == "f" or self.dtype == np.int64
+                else self.dtype.type(value)
+            )
         shape = self.result_shape(size, out)
         if out is None:
             check_fits(shape, self.dtype.itemsize)
             out = np.empty(shape, self.dtype)
-        self.fill(core, np.asarray(out))
+        self.fill(core, out if type(out) is np.ndarray else np.asarray(out))
         return out
 
     def fill(self, core: Core, out: Array) -> None:
         """Fill `out` in C order, whatever its layout. If this fails, nothing has changed."""
         if out.flags.carray and not self.each:
-            return core.fill(self.name, self.code, self.a, self.b, out.ravel().view(self.code))
+            return core.fill(self.name, self.code, self.a, self.b, self._flat(out))
         if out.flags.carray and 0 < out.size <= CHUNK and self.shape == out.shape:
             flat = self._flatten([np.broadcast_to(p, out.shape) for p in self.arrays()], out)
-            return core.fill_each(self.name, self.code, flat, 0, out.ravel().view(self.code))
+            return core.fill_each(self.name, self.code, flat, 0, self._flat(out))
         reserved = self.reserve(core, out.size)
         for parameters, chunk in self._chunks(out):
             target = chunk if chunk.flags.carray else np.empty(chunk.shape, chunk.dtype)
             if self.each:
-                reserved.fill_each(self.name, self.code, parameters, 0, target.view(self.code))
+                reserved.fill_each(self.name, self.code, parameters, 0, self._flat(target))
             else:
                 self.fill(reserved, target)
             if target is not chunk:
@@ -120,6 +121,11 @@ class Law:
         if arrays:
             law.a, law.b, law.shape = arrays[0], (*arrays, None)[1], arrays[0].shape
         return law
+
+    def _flat(self, out: Array) -> Array:
+        """A contiguous array as the native part takes it."""
+        flat = out if out.ndim == 1 else out.ravel()
+        return flat if CODES[self.dtype] == self.code else flat.view(DTYPES[self.code])
 
     def _flatten(self, arrays: list[Array], out: Array | None) -> list[Any]:
         """Two parameters as the native part takes them: contiguous, typed, and apart from `out`."""

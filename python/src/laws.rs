@@ -36,8 +36,8 @@ macro_rules! typed {
         }
     };
     ($law:ident, $t:ident: Float, $body:expr) => { typed!($law, $t in ["f8" f64, "f4" f32], $body) };
-    // No count reaches 2^63, so the Python part has int64 arrays filled as uint64.
-    ($law:ident, $t:ident: Count, $body:expr) => { typed!($law, $t in ["u8" u64, "u4" u32], $body) };
+    // No count reaches 2^63, so int64 is made as uint64, and an array of it is viewed so.
+    ($law:ident, $t:ident: Count, $body:expr) => { typed!($law, $t in ["i8" u64, "u8" u64, "u4" u32], $body) };
     ($law:ident, $t:ident: Integer, $body:expr) => {
         typed!($law, $t in ["i8" i64, "u8" u64, "i4" i32, "u4" u32, "i2" i16, "u2" u16, "i1" i8, "u1" u8], $body)
     };

@@ -35,7 +35,7 @@ impl Bernoulli {
     ///
     /// Each must be between 0 and 1.
     pub fn each(ps: &[f64]) -> Result<Each<'_, Self>, Error> {
-        Each::new(ps, ps.iter().map(|&p| Self::new(p)))
+        Each::new(ps, ps.iter().copied(), |p| (0.0..=1.0).contains(&p), Self::new)
     }
 
     #[inline]

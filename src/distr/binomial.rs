@@ -37,7 +37,12 @@ impl<T: Count> Binomial<T> {
     /// The slices must be equally long, and each pair valid for [`new`](Self::new).
     pub fn each<'a>(trials: &'a [T], ps: &'a [f64]) -> Result<Each<'a, Self>, Error> {
         same_length("ps", ps.len(), trials.len())?;
-        Each::new((trials, ps), trials.iter().zip(ps).map(|(&trials, &p)| Self::new(trials, p)))
+        Each::new(
+            (trials, ps),
+            trials.iter().zip(ps),
+            |(&trials, p)| (trials.into() < 1 << 48) & (0.0..=1.0).contains(p),
+            |(&trials, &p)| Self::new(trials, p),
+        )
     }
 }
 

@@ -1,5 +1,6 @@
 use super::kernel::{Kernel, Layout, Tile};
 use crate::error::Error;
+use crate::simd::{Real, dispatch};
 
 /// The distribution `D` with its own parameters for each value, from `D::each`.
 ///
@@ -27,16 +28,32 @@ pub trait Elementwise: Kernel {
 }
 
 impl<'a, D: Elementwise> Each<'a, D> {
-    /// Calls the distribution's constructor for each index.
-    #[inline]
-    pub(super) fn new(
+    /// Checks each index with the distribution's constructor, unless all are `ordinary`.
+    ///
+    /// That is a quicker test, which vectorises, and which only valid parameters may pass.
+    #[inline(always)]
+    pub(super) fn new<P>(
         slices: D::Slices<'a>,
-        checks: impl ExactSizeIterator<Item = Result<D, Error>>,
+        parameters: impl ExactSizeIterator<Item = P> + Clone,
+        ordinary: impl Fn(P) -> bool,
+        constructor: impl Fn(P) -> Result<D, Error>,
     ) -> Result<Self, Error> {
-        let len = checks.len();
-        checks
-            .enumerate()
-            .try_for_each(|(at, check)| check.map(drop).map_err(|error| error.at(at)))?;
+        let (len, all) = (parameters.len(), parameters.clone());
+        let unusual = dispatch(
+            #[inline(always)]
+            move || {
+                let mut unusual = 0;
+                for parameters in all {
+                    unusual += usize::from(!ordinary(parameters));
+                }
+                unusual
+            },
+        );
+        if unusual > 0 {
+            for (at, parameters) in parameters.enumerate() {
+                constructor(parameters).map_err(|error| error.at(at))?;
+            }
+        }
         Ok(Self { slices, len })
     }
 
@@ -58,4 +75,10 @@ impl<D: Elementwise> Kernel for Each<'_, D> {
     fn run(&self, tile: &Tile, out: &mut [D::Value]) {
         D::run_each(self.slices, tile, out);
     }
+}
+
+/// Whether `value` is from `least` to 10^18, which no product of two such can overflow.
+#[inline(always)]
+pub(super) fn moderate<T: Real>(least: f64, value: T) -> bool {
+    (T::round_from(least) <= value) & (value <= T::round_from(1e18))
 }

@@ -1,3 +1,4 @@
+use super::each::moderate;
 use super::kernel::{Buffered, Kernel, Layout, Tile};
 use super::variates::{MAX_EXPONENTIAL, Words, exponentials};
 use super::{Each, Elementwise, no_overflow, not_negative, positive};
@@ -44,7 +45,7 @@ impl<T: Float> Exponential<T> {
     ///
     /// Each must be valid for [`new`](Self::new).
     pub fn each(rates: &[T]) -> Result<Each<'_, Self>, Error> {
-        Each::new((rates, true), rates.iter().map(|&rate| Self::new(rate)))
+        Each::new((rates, true), rates.iter().copied(), |rate| moderate(1e-18, rate), Self::new)
     }
 
     /// A mean for each value.
@@ -53,7 +54,12 @@ impl<T: Float> Exponential<T> {
     ///
     /// Each must be valid for [`with_mean`](Self::with_mean).
     pub fn each_with_mean(means: &[T]) -> Result<Each<'_, Self>, Error> {
-        Each::new((means, false), means.iter().map(|&mean| Self::with_mean(mean)))
+        Each::new(
+            (means, false),
+            means.iter().copied(),
+            |mean| moderate(0.0, mean),
+            Self::with_mean,
+        )
     }
 }
 

@@ -1,3 +1,4 @@
+use super::each::moderate;
 use super::kernel::{Buffered, Kernel, Layout, Pair, Tile};
 use super::lanes::{Param, Site};
 use super::variates::{MAX_NORMAL, Words, normals};
@@ -40,7 +41,12 @@ impl<T: Float> Normal<T> {
     /// The slices must be equally long, and each pair valid for [`new`](Self::new).
     pub fn each<'a>(means: &'a [T], sds: &'a [T]) -> Result<Each<'a, Self>, Error> {
         same_length("sds", sds.len(), means.len())?;
-        Each::new([means, sds], means.iter().zip(sds).map(|(&mean, &sd)| Self::new(mean, sd)))
+        Each::new(
+            [means, sds],
+            means.iter().zip(sds),
+            |(&mean, &sd)| moderate(-1e18, mean) & moderate(0.0, sd),
+            |(&mean, &sd)| Self::new(mean, sd),
+        )
     }
 }
 

@@ -33,7 +33,12 @@ impl<T: Count> Poisson<T> {
     ///
     /// Each must be valid for [`new`](Self::new).
     pub fn each(means: &[f64]) -> Result<Each<'_, Self>, Error> {
-        Each::new(means, means.iter().map(|&mean| Self::new(mean)))
+        Each::new(
+            means,
+            means.iter().copied(),
+            |mean| (0.0..=T::MAX_MEAN).contains(&mean),
+            Self::new,
+        )
     }
 }
 

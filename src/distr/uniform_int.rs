@@ -2,7 +2,7 @@ use super::integer::{Integer, Word};
 use super::kernel::{Direct, Kernel, Layout, Tile};
 use super::retry::{Retry, Slot, Undecided};
 use crate::error::{Error, require};
-use crate::simd::{Simd, Twice, Unsigned, Vector, narrowed, vectorize};
+use crate::simd::{Simd, Unsigned, Vector, narrowed, vectorize};
 use bytemuck::cast;
 use core::fmt::Debug;
 use core::ops::{Bound, RangeBounds};
@@ -53,7 +53,7 @@ impl<W: Word + Unsigned> Span<W> {
     fn run(&self, tile: &Tile, out: &mut [W]) {
         let mut rejected = Undecided::new();
         let (values, marks) = (&mut *out, &mut rejected);
-        vectorize!(tile.cpu(), |simd| self.first_attempt(Twice(simd), tile, values, marks));
+        vectorize!(tile.cpu(), |simd| self.first_attempt(simd.wide(), tile, values, marks));
         if rejected.any() {
             let rejected = &rejected;
             vectorize!(tile.cpu(), |simd| self.retry(simd.wide(), tile, out, rejected));
@@ -62,6 +62,8 @@ impl<W: Word + Unsigned> Span<W> {
 
     #[inline(always)]
     fn first_attempt<S: Simd>(self, simd: S, tile: &Tile, out: &mut [W], rejected: &mut Undecided) {
+        // Where rejections are common, a branch on them would often be mispredicted.
+        let common = self.threshold.into() >> (W::BITS - 9) != 0;
         tile.map(
             simd,
             out,
@@ -69,7 +71,7 @@ impl<W: Word + Unsigned> Span<W> {
             |at, word, out| {
                 let (value, reject) = self.attempt(word);
                 value.store(out);
-                if reject.any() {
+                if common || reject.any() {
                     rejected.mark(at, reject.bitmask());
                 }
             },
@@ -106,11 +108,13 @@ impl<W: Word + Unsigned> Span<W> {
     }
 }
 
-const TILE: usize = Layout::of::<u32>(1).tile;
+/// Twice the usual size, so that more rejected values are retried together.
+const TILE_BYTES: usize = 8192;
 
 impl<T: Integer> Kernel for UniformInt<T> {
     type Value = T;
-    const LAYOUT: Layout = Layout::of::<T::Word>(1).slower(2);
+    const LAYOUT: Layout =
+        Layout { tile: TILE_BYTES / size_of::<T::Word>(), ..Layout::of::<T::Word>(1).slower(2) };
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
         match size_of::<T::Word>() {
@@ -131,7 +135,7 @@ impl<T: Integer> UniformInt<T> {
     fn run_in<W: Word + Unsigned>(&self, tile: &Tile, out: &mut [T]) {
         let Span { low, len, threshold } = self.0;
         let span: Span<W> = Span { low: cast(low), len: cast(len), threshold: cast(threshold) };
-        narrowed::<W, T, TILE>(
+        narrowed::<W, T, { TILE_BYTES / 4 }>(
             tile.cpu(),
             out,
             |word| T::from_word(cast(word)),

@@ -79,22 +79,22 @@ pub fn normals<T: Real>(tile: &Tile, words: Words, out: &mut [T]) {
     #[inline(always)]
     fn run<S: Simd, T: Real>(simd: S, tile: &Tile, words: Words, out: &mut [T]) {
         let lanes = Vector::<S, T>::LANES;
-        let (mut begun, mut polar) = ([None; PASS], [(None, None); PASS]);
+        let (mut begun, mut squares) = ([None; PASS], [None; PASS]);
         for (pass, out) in out.chunks_mut(PASS * 2 * lanes).enumerate() {
             let count = out.len().div_ceil(2 * lanes);
-            for (i, (begun, polar)) in begun[..count].iter_mut().zip(&mut polar).enumerate() {
+            for (i, begun) in begun[..count].iter_mut().enumerate() {
                 let at = (pass * PASS + i) * 2 * lanes;
                 let first = words.at::<S, T>(simd, tile, at);
                 let [radius, angle] =
                     first.unzip_unordered(words.at::<S, T>(simd, tile, at + lanes));
-                *begun = Some(
+                *begun = Some((
                     open_unit::<S, T>(tile, Site::Pairs(at), Slot::Magnitude, radius).begin_ln(),
-                );
-                polar.1 = Some(angle);
+                    angle,
+                ));
             }
-            for (begun, polar) in begun[..count].iter().zip(&mut polar) {
-                if let Some(begun) = begun {
-                    polar.0 = Some(radius(begun.finish()));
+            for (begun, square) in begun[..count].iter().zip(&mut squares) {
+                if let Some((begun, _)) = begun {
+                    *square = Some(begun.finish() * -2.0);
                 }
             }
             for_each_block(
@@ -102,8 +102,9 @@ pub fn normals<T: Real>(tile: &Tile, words: Words, out: &mut [T]) {
                 2 * lanes,
                 #[inline(always)]
                 |at, out| {
-                    if let (Some(radius), Some(angle)) = polar[at / (2 * lanes) % PASS] {
-                        let [even, odd] = on_circle(radius, angle);
+                    let i = at / (2 * lanes) % PASS;
+                    if let (Some(square), Some((_, angle))) = (squares[i], begun[i]) {
+                        let [even, odd] = on_circle(square.sqrt(), angle);
                         let [first, second] = even.zip_unordered(odd);
                         first.store(out);
                         second.store(&mut out[lanes..]);

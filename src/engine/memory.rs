@@ -21,6 +21,8 @@ pub fn prepare<T>(out: &mut [T]) -> bool {
 #[cfg(all(feature = "std", target_os = "linux"))]
 #[allow(unsafe_code)]
 mod system {
+    use std::sync::LazyLock;
+
     const HUGE_PAGE: usize = 2 << 20;
 
     fn next_huge_page(address: *mut u8) -> *mut libc::c_void {
@@ -46,13 +48,13 @@ mod system {
         resident & 1 == 0
     }
 
+    /// The cache that one core shares. `sysconf` would give that of a whole socket.
     pub fn cache_size() -> usize {
-        #[cfg(target_env = "gnu")]
-        // SAFETY: `sysconf` has no preconditions.
-        if let size @ 1.. = unsafe { libc::sysconf(libc::_SC_LEVEL3_CACHE_SIZE) } {
-            return size as usize;
-        }
-        super::USUAL_CACHE
+        static SIZE: LazyLock<Option<usize>> = LazyLock::new(|| {
+            let size = std::fs::read_to_string("/sys/devices/system/cpu/cpu0/cache/index3/size");
+            size.ok()?.trim().strip_suffix('K')?.parse::<usize>().ok()?.checked_mul(1024)
+        });
+        SIZE.unwrap_or(super::USUAL_CACHE)
     }
 }
 

@@ -11,7 +11,7 @@ pub const SEGMENT_ROWS: usize = 1024;
 /// One step. The caller then adds one to the counter.
 #[inline(always)]
 pub fn step<W: Word>([a, b, c]: &mut [W; 3], counter: W) -> W {
-    let out = *a + counter + *b;
+    let out = *a + *b + counter;
     *a = *b ^ (*b >> 9);
     *b = c.add_shifted(3);
     *c = c.rotl(21) + out;

@@ -32,9 +32,12 @@ impl<S: Simd, T: Real> Vector<S, T> {
         let tiny = self.less(T::MIN_POSITIVE);
         let scaled = self.replace(tiny, self * T::INTEGRAL);
         let scaling = (tiny & T::bits_of(T::FRACTION_BITS as f64)).cast::<T>();
-        let parts = scaled.begin_ln();
-        Logarithm { k: parts.k - scaling, ..parts }
-            .finish()
+        scaled
+            .begin_ln()
+            .finish_with(
+                #[inline(always)]
+                |k| k - scaling,
+            )
             .replace(!self.greater(0.0), f64::NEG_INFINITY)
             .replace(self.greater(T::MAX), f64::INFINITY)
             .replace(self.less(0.0) | self.is_nan(), f64::NAN)
@@ -57,19 +60,16 @@ impl<S: Simd, T: Real> Vector<S, T> {
     #[inline(always)]
     pub fn begin_ln(self) -> Logarithm<S, T> {
         // Adding to the bits carries into the exponent just when m would reach sqrt(2).
-        let lowest = T::bits_of(FRAC_1_SQRT_2);
-        let shifted = self.bits() + (T::bits_of(1.0) - lowest);
-        let biased = ((shifted >> T::FRACTION_BITS) | T::bits_of(T::INTEGRAL)).cast::<T>();
-        let m = ((shifted & T::FRACTION_MASK) + lowest).cast::<T>();
-        let (k, f) = (biased - (T::INTEGRAL + T::EXPONENT_BIAS as f64), m - 1.0);
-        Logarithm { k, f, s: f / (m + 1.0) }
+        let shifted = self.bits() + (T::bits_of(1.0) - T::bits_of(FRAC_1_SQRT_2));
+        let m = ((shifted & T::FRACTION_MASK) + T::bits_of(FRAC_1_SQRT_2)).cast::<T>();
+        Logarithm { shifted, f: m - 1.0, s: (m - 1.0) / (m + 1.0) }
     }
 }
 
-/// A logarithm half done: k, f = m - 1, and s.
+/// A logarithm half done: bits whose exponent is k, f = m - 1, and s.
 #[derive(Clone, Copy)]
-pub struct Logarithm<S: Simd, T> {
-    k: Vector<S, T>,
+pub struct Logarithm<S: Simd, T: Real> {
+    shifted: Vector<S, T::Bits>,
     f: Vector<S, T>,
     s: Vector<S, T>,
 }
@@ -77,7 +77,17 @@ pub struct Logarithm<S: Simd, T> {
 impl<S: Simd, T: Real> Logarithm<S, T> {
     #[inline(always)]
     pub fn finish(self) -> Vector<S, T> {
-        let Self { k, f, s } = self;
+        self.finish_with(
+            #[inline(always)]
+            |k| k,
+        )
+    }
+
+    #[inline(always)]
+    fn finish_with(self, adjust: impl Fn(Vector<S, T>) -> Vector<S, T>) -> Vector<S, T> {
+        let Self { shifted, f, s } = self;
+        let biased = ((shifted >> T::FRACTION_BITS) | T::bits_of(T::INTEGRAL)).cast::<T>();
+        let k = adjust(biased - (T::INTEGRAL + T::EXPONENT_BIAS as f64));
         let z = s * s;
         let series = if T::IS_SINGLE { z.polynomial(LN_F32) } else { z.polynomial(LN_F64) };
         // 2s = f - sf, and f is exact, so the rounding of s touches only the small part.

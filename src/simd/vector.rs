@@ -195,16 +195,19 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
     #[inline(always)]
     pub fn widening_mul(self, factor: T) -> [Self; 2] {
         const LOW: u64 = 0xFFFF_FFFF;
-        let (words, factor) = (self.cast::<u64>(), factor.into());
-        let (low, high) = (words * factor, (words >> 32) * factor);
+        let (words, factor): (_, u64) = (self.cast::<u64>(), factor.into());
+        // Spread as halves, or the compiler forgets that only the low half of a lane is multiplied.
+        let low_factor = Vector::splat(self.simd, factor as u32).cast::<u64>();
+        let high_factor = Vector::splat(self.simd, (factor >> 32) as u32).cast::<u64>();
+        let (low, high) = (words * low_factor, (words >> 32) * low_factor);
         if T::BITS == 32 {
             return [((low >> 32) | (high & !LOW)).cast(), self * factor];
         }
         let mut middle = high + (low >> 32);
         let mut top = middle >> 32;
         if factor > LOW {
-            middle = (middle & LOW) + words * (factor >> 32);
-            top = top + (middle >> 32) + (words >> 32) * (factor >> 32);
+            middle = (middle & LOW) + words * high_factor;
+            top = top + (middle >> 32) + (words >> 32) * high_factor;
         }
         [top.cast(), ((middle << 32) | (low & LOW)).cast()]
     }
@@ -257,10 +260,10 @@ impl<S: Simd, T: Real> Vector<S, T> {
         (self.bits() & !T::SIGN_MASK).cast()
     }
 
-    /// For values that are not NaN.
+    /// Where the bits are those of `other`. The compiler makes one comparison of it.
     #[inline(always)]
     pub fn equals(self, other: f64) -> Vector<S, T::Bits> {
-        !(self.less(other) | self.greater(other))
+        (self.bits() ^ T::bits_of(other)).less(1)
     }
 
     #[inline(always)]

@@ -71,14 +71,16 @@ impl<S: Simd> Terms<Vector<S, f64>> {
         let in_tail = wanted & !u.less(TAIL);
         let u = u.replace(in_tail | !wanted, -1.0);
         let (mut term, mut sum, mut value) = (self.first, self.first, word.constant(0));
-        for k in 0..MAX_TERMS {
-            let reached = sum.less(u);
-            if !reached.any() {
+        // A mispredicted exit costs more than a few steps too many.
+        for steps in (0..MAX_TERMS).step_by(4) {
+            for k in steps..steps + 4 {
+                value = value - sum.less(u);
+                term = self.next(term, k);
+                sum = sum + term;
+            }
+            if !sum.less(u).any() {
                 break;
             }
-            value = value - reached;
-            term = self.next(term, k);
-            sum = sum + term;
         }
         if !in_tail.any() {
             return value;

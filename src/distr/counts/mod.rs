@@ -118,7 +118,7 @@ fn table(law: Law, tile: &Tile, len: usize) -> Option<Table> {
 fn run_wide(law: Law, tile: &Tile, out: &mut [u64]) {
     let mut undecided = Undecided::new();
     let (values, marks) = (&mut *out, &mut undecided);
-    // Spelling out a constant law lets the compiler move its set-up out of the loop.
+    // Spelling out a law lets the compiler drop the others' code, and hoist what is constant.
     match law {
         Law::Poisson(Param::Same(mean)) if mean >= REJECTION_FROM => {
             vectorize!(tile.cpu(), |simd| {
@@ -146,6 +146,9 @@ fn run_wide(law: Law, tile: &Tile, out: &mut [u64]) {
                 )
             });
         }
+        Law::Poisson(Param::Each(means)) => vectorize!(tile.cpu(), |simd| {
+            first_attempt(simd.wide(), Law::Poisson(Param::Each(means)), true, tile, values, marks)
+        }),
         _ => vectorize!(tile.cpu(), |simd| first_attempt(
             simd.wide(),
             law,

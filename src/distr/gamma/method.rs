@@ -8,7 +8,7 @@ use crate::distr::lanes::{Param, Site};
 use crate::distr::retry::{Slot, Undecided};
 use crate::distr::variates::{Words, even_and_odd, exponentials, normal, normals, open_unit};
 use crate::math::Float;
-use crate::simd::{Simd, Vector, update, vectorize};
+use crate::simd::{Simd, Twice, Vector, update, vectorize};
 
 /// What to make of a variate.
 #[derive(Clone, Copy)]
@@ -31,14 +31,23 @@ pub fn gammas<T: Float>(tile: &Tile, shape: Param<T>, finish: Finish<T>, out: &m
     let (values, marks) = (&mut *out, &mut undecided);
     match (shape, finish) {
         (_, Finish::Logarithm(_)) => marks.mark_all(),
-        (Param::Each(shapes), Finish::Scaled(scales)) => vectorize!(tile.cpu(), |simd| {
-            squeeze(simd.wide(), [Param::Each(shapes), scales], true, tile, values, marks);
-        }),
+        (Param::Each(shapes), Finish::Scaled(Param::Each(scales))) => {
+            vectorize!(tile.cpu(), |simd| {
+                squeeze(
+                    Twice(simd),
+                    [Param::Each(shapes), Param::Each(scales)],
+                    true,
+                    tile,
+                    values,
+                    marks,
+                );
+            })
+        }
         (_, Finish::Scaled(scale)) => {
             let (shapes, scale) = ([shape.one(tile, 0), shape.one(tile, 1)], scale.one(tile, 0));
             let half = shapes[0].into() == 0.5;
             vectorize!(tile.cpu(), |simd| squeeze(
-                simd.wide(),
+                Twice(simd),
                 [Param::Alternating(shapes), Param::Same(scale)],
                 half,
                 tile,
@@ -54,8 +63,8 @@ pub fn gammas<T: Float>(tile: &Tile, shape: Param<T>, finish: Finish<T>, out: &m
 
 /// Turns each normal into its value where that is sure to be accepted, and marks the others.
 ///
-/// With `closed_forms`, a shape of 1/2 is half the normal's square, and a shape of 1 is the
-/// exponential of its coin.
+/// With `closed_forms`, a shape of 0 gives 0, one of 1/2 half the normal's square, and one of 1
+/// the exponential of its coin.
 #[inline(always)]
 fn squeeze<S: Simd, T: Float>(
     simd: S,
@@ -75,8 +84,13 @@ fn squeeze<S: Simd, T: Float>(
             let mut sure = candidate.squeeze(coin) & !candidate.shape.less(1.0);
             let mut value = candidate.value();
             if closed_forms {
-                let (half, one) = (candidate.shape.equals(0.5), candidate.shape.equals(1.0));
-                (value, sure) = (value.replace(half, z * z * 0.5), sure | half | one);
+                let (zero, half, one) = (
+                    candidate.shape.abs().equals(0.0),
+                    candidate.shape.equals(0.5),
+                    candidate.shape.equals(1.0),
+                );
+                (value, sure) =
+                    (value.replace(half, z * z * 0.5).replace(zero, 0.0), sure | zero | half | one);
                 if one.any() {
                     value = value.replace(
                         one,

@@ -1,5 +1,6 @@
 mod method;
 
+use super::each::moderate;
 use super::kernel::{Kernel, Layout, Pair, Tile, bits_of, buffered};
 use super::lanes::Param;
 use super::{Each, Elementwise, no_overflow, not_negative};
@@ -40,8 +41,12 @@ impl<T: Float> Gamma<T> {
     /// The slices must be equally long, and each pair valid for [`new`](Self::new).
     pub fn each<'a>(shapes: &'a [T], scales: &'a [T]) -> Result<Each<'a, Self>, Error> {
         same_length("scales", scales.len(), shapes.len())?;
-        let checks = shapes.iter().zip(scales).map(|(&shape, &scale)| Self::new(shape, scale));
-        Each::new([shapes, scales], checks)
+        Each::new(
+            [shapes, scales],
+            shapes.iter().zip(scales),
+            |(&shape, &scale)| moderate(0.0, shape) & moderate(0.0, scale),
+            |(&shape, &scale)| Self::new(shape, scale),
+        )
     }
 }
 
