@@ -58,7 +58,7 @@ fn parameters() {
                 let $x = (f64::from(halves) / 2.0).exp2();
                 (gain(&$ours.unwrap(), &$theirs.unwrap(), 4096), $x)
             };
-            let mut gains: Vec<_> = (2 * $low..=2 * $high).map(at).collect();
+            let mut gains: Vec<_> = ($low + $low..=$high + $high).map(at).collect();
             gains.sort_by(|a, b| a.0.total_cmp(&b.0));
             let ((least, x), (median, _)) = (gains[0], gains[gains.len() / 2]);
             println!(

@@ -73,3 +73,10 @@ pub mod prelude {
     };
     pub use crate::{Engine, Generator, Moments, Sampler};
 }
+
+/// Runs the examples in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/distributions.md")]
+#[doc = include_str!("../docs/guide.md")]
+struct Manual;

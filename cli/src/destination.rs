@@ -88,11 +88,8 @@ fn open_file(path: &Path) -> Result<(File, Option<PathBuf>)> {
         target.push(link);
     }
 
-    ctrlc::set_handler(|| {
-        let mut unfinished = unfinished();
-        unfinished.take();
-        std::process::exit(130);
-    })?;
+    #[cfg(unix)]
+    clean_up_on_signals()?;
     let mut unfinished = unfinished();
     let folder = target.parent().context("it has no folder")?;
     let temporary = tempfile::Builder::new()
@@ -104,4 +101,19 @@ fn open_file(path: &Path) -> Result<(File, Option<PathBuf>)> {
     let (file, temporary) = temporary.into_parts();
     *unfinished = Some(temporary);
     Ok((file, Some(target)))
+}
+
+/// A hang-up is left alone, so that `nohup` keeps working.
+#[cfg(unix)]
+fn clean_up_on_signals() -> io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    let wait = move || {
+        let Some(signal) = signals.forever().next() else { return };
+        // The lock is never released, so no other file is begun or finished.
+        let mut unfinished = unfinished();
+        unfinished.take();
+        std::process::exit(128 + signal);
+    };
+    std::thread::Builder::new().spawn(wait).map(drop)
 }

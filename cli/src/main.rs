@@ -56,7 +56,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    // Clap cannot ignore the case of a subcommand.
+    if let Some(word) =
+        arguments.get_mut(1).filter(|word| !word.as_encoded_bytes().starts_with(b"-"))
+    {
+        word.make_ascii_lowercase();
+    }
+    let result = match Cli::parse_from(arguments).command {
         Command::Gen { sampling, output } => sampling.feed(output),
         Command::Hist { sampling, histogram } => sampling.feed(histogram),
         Command::Classic { sequence, output } => sequence.feed(output),

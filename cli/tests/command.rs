@@ -297,7 +297,7 @@ fn a_histogram_shows_the_shares_and_the_moments() {
 fn info_and_bench_name_the_backend_in_use() {
     let best = lanerand::Backend::best();
     assert!(
-        text("info").lines().any(|line| line.contains(best.name()) && line.ends_with("in use"))
+        text("Info").lines().any(|line| line.contains(best.name()) && line.ends_with("in use"))
     );
     let chart = text("bench --mib 1 --threads 1");
     assert!(

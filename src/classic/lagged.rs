@@ -78,8 +78,8 @@ impl<W: Output> LaggedFibonacci<W> {
     ) -> Result<Self, Error> {
         let (long_lag, short_lags) = Self::check(lags)?;
         same_length("history", history.len(), long_lag)?;
-        if let Some(rule) = broken_rule(operation, history) {
-            return Err(Error::parameter("history", format_args!("not"), rule));
+        if let Some((rule, fault)) = broken_rule(operation, history) {
+            return Err(Error::parameter("history", format_args!("{fault}"), rule));
         }
         Ok(Self { ring: history.to_vec(), oldest: 0, short_lags: short_lags.to_vec(), operation })
     }
@@ -193,19 +193,25 @@ fn combine<W: Output>(operation: Operation, coefficients: &[u64], known: &[W], r
     }
 }
 
-fn broken_rule<W: Output>(operation: Operation, history: &[W]) -> Option<&'static str> {
-    let any = |test: fn(u64) -> bool| history.iter().any(|&word| test(word.into()));
-    match operation {
-        Operation::Add | Operation::Sub if !any(|word| word % 2 == 1) => {
-            Some("one with an odd word")
+/// What the history must be, and what it is.
+fn broken_rule<W: Output>(
+    operation: Operation,
+    history: &[W],
+) -> Option<(&'static str, &'static str)> {
+    let all = |test: fn(u64) -> bool| history.iter().all(|&word| test(word.into()));
+    Some(match operation {
+        Operation::Add | Operation::Sub if all(|word| word % 2 == 0) => {
+            ("a list with an odd word", "all even")
         }
-        Operation::Xor if !any(|word| word != 0) => Some("one with a word that is not zero"),
-        Operation::Mul if any(|word| word % 2 == 0) => Some("one of only odd words"),
-        Operation::Mul if !any(|word| matches!(word % 8, 3 | 5)) => {
-            Some("one with a word that is 3 or 5 modulo 8")
+        Operation::Xor if all(|word| word == 0) => {
+            ("a list with a word that is not zero", "all zero")
         }
-        _ => None,
-    }
+        Operation::Mul if !all(|word| word % 2 == 1) => ("a list of only odd words", "partly even"),
+        Operation::Mul if all(|word| matches!(word % 8, 1 | 7)) => {
+            ("a list with a word that is 3 or 5 modulo 8", "all 1 or 7")
+        }
+        _ => return None,
+    })
 }
 
 impl<W: Output> Classic for LaggedFibonacci<W> {

@@ -12,6 +12,13 @@
 //! assert_eq!(rng.next(), 12679);
 //! # Ok::<(), lanerand::Error>(())
 //! ```
+//!
+//! A generator whose outputs are narrower than their type does not pass for a source of full words:
+//!
+//! ```compile_fail,E0277
+//! fn use_with_rand(_: impl rand_core::Rng) {}
+//! use_with_rand(lanerand::classic::MinstdRand::from_seed(1));
+//! ```
 
 mod jsf32;
 mod lagged;

@@ -1,6 +1,5 @@
-use super::gamma::{Finish, gammas};
+use super::gamma::method;
 use super::kernel::{Kernel, Layout, Tile, bits_of, buffered};
-use super::lanes::Param;
 use super::retry::Retry;
 use super::{no_overflow, positive};
 use crate::error::Error;
@@ -39,27 +38,22 @@ impl<T: Float> Kernel for Beta<T> {
     fn run(&self, tile: &Tile, out: &mut [T]) {
         // With a small shape both gamma values may underflow, so their logarithms are used.
         let least = if self.alpha < self.beta { self.alpha } else { self.beta };
-        let finish = if least.into() < 1.0 {
-            Finish::Logarithm(least)
-        } else {
-            Finish::Scaled(Param::Same(T::round_from(1.0)))
-        };
+        let log_factor = (least.into() < 1.0).then_some(least);
         // A value's words are those of a pair of gamma values, each with its own retry words.
         let halves = Tile { retry: Retry { stride: tile.retry.stride / 2, ..tile.retry }, ..*tile };
         with_scratch::<T, { 2 * TILE }>(2 * out.len(), |pairs| {
-            gammas(
-                &halves,
-                Param::Alternating([self.alpha, self.beta]),
-                finish,
-                &mut pairs[..2 * out.len()],
-            );
-            vectorize!(tile.cpu(), |simd| divide(simd.wide(), finish, pairs, out));
+            let (shapes, gammas) = ([self.alpha, self.beta], &mut pairs[..2 * out.len()]);
+            match log_factor {
+                Some(factor) => method::logarithms(&halves, shapes, factor, gammas),
+                None => method::alternating(&halves, shapes, T::round_from(1.0), gammas),
+            }
+            vectorize!(tile.cpu(), |simd| divide(simd.wide(), log_factor, pairs, out));
         });
     }
 }
 
 #[inline(always)]
-fn divide<S: Simd, T: Float>(simd: S, finish: Finish<T>, pairs: &[T], out: &mut [T]) {
+fn divide<S: Simd, T: Float>(simd: S, log_factor: Option<T>, pairs: &[T], out: &mut [T]) {
     let lanes = Vector::<S, T>::LANES;
     for_each_block(
         out,
@@ -68,7 +62,7 @@ fn divide<S: Simd, T: Float>(simd: S, finish: Finish<T>, pairs: &[T], out: &mut 
         |at, out| {
             let [mut x, mut y] = Vector::load(simd, &pairs[2 * at..])
                 .unzip(Vector::load(simd, &pairs[2 * at + lanes..]));
-            if let Finish::Logarithm(factor) = finish {
+            if let Some(factor) = log_factor {
                 let (smaller, one) =
                     ((-(x - y).abs() / Vector::splat(simd, factor)).exp(), x.constant(1.0));
                 (x, y) = (one.replace(x.less(y), smaller), smaller.replace(x.less(y), one));

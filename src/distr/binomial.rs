@@ -1,6 +1,7 @@
 use super::counts::{self, Count, Law};
-use super::kernel::{Kernel, Layout, MAX_TILE, Tile, buffered};
+use super::kernel::{Kernel, Layout, Tile, buffered};
 use super::lanes::Param;
+use super::retry::MAX_TILE;
 use super::{Each, Elementwise, probability};
 use crate::error::{Error, require, same_length};
 use crate::simd::with_scratch;

@@ -8,8 +8,8 @@ use core::marker::PhantomData;
 /// An index into a list of weights, with probability in proportion to its weight.
 ///
 /// A value costs one word and one look-up, however many weights there are: this is Walker's alias
-/// method (1977), built in integers. Each probability is resolved to about 2^-64, and an index of
-/// weight 0 is never chosen.
+/// method (1977), built in integers. Probabilities are as precise as an `f64`, down to 2^-64, and an
+/// index of weight 0 is never chosen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice<T> {
     /// A power of two of columns. The low bits of a word pick one, and the high bits are a coin.
@@ -45,7 +45,11 @@ fn shares(weights: &[f64], largest: f64) -> Vec<u128> {
     let per_largest = WORDS as f64 / (total as f64 / ONE);
     let mut shares: Vec<u128> =
         weights.iter().map(|w| (w / largest * per_largest) as u128).collect();
-    // Rounding leaves a few words over or short, which matter least to the largest share.
+    // Rounding down loses up to a word for each weight, and those are given back one by one.
+    let short = WORDS.saturating_sub(shares.iter().sum()) as usize;
+    let wanted = shares.iter_mut().zip(weights).filter(|(_, weight)| **weight > 0.0);
+    wanted.take(short).for_each(|(share, _)| *share += 1);
+    // What is still over or short is an `f64`'s rounding, which matters least to the largest.
     let given: u128 = shares.iter().sum();
     let share = shares.iter_mut().max().expect("there is a weight");
     *share = *share + WORDS - given;

@@ -1,11 +1,8 @@
 //! What a distribution is to the engine: a pure function from a tile of words to values.
 
-use super::retry::Retry;
+use super::retry::{MAX_TILE, Retry};
 use crate::simd::{Cpu, Lane, Lines, Simd, Unsigned, Vector, for_each_block};
 use bytemuck::{NoUninit, Pod, Zeroable};
-
-/// The most values in a tile.
-pub const MAX_TILE: usize = 2048;
 
 /// The ways of making two values from shared words. The numbers are those in checkpoints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

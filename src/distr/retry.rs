@@ -3,10 +3,11 @@
 //! A value that needs more words than its fixed share takes them from the keyed function, at its
 //! own position in the stream. So no value depends on how many attempts another one took.
 
-use super::kernel::MAX_TILE;
-use super::lanes::ones;
 use crate::key::{Blocks, Counter, Domain, Key, Offsets};
-use crate::simd::{Cpu, MAX_LANES, Simd, Unsigned, Vector};
+use crate::simd::{Cpu, MAX_LANES, Simd, Unsigned, Vector, ones};
+
+/// The most values in a tile of a kernel that rejects.
+pub const MAX_TILE: usize = 2048;
 
 /// Keeps apart the words that one attempt at one value may need. The numbers are in the format.
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@
 //! past. So the work goes in passes over a few vectors, each with a short chain.
 
 use super::kernel::Tile;
-use super::lanes::{Site, ones};
+use super::lanes::Site;
 use super::retry::Slot;
-use crate::simd::{Real, Simd, Vector, for_each_block, vectorize};
+use crate::simd::{Real, Simd, Vector, for_each_block, ones, vectorize};
 
 /// No exponential variate is larger: -ln(2^-64), rounded up.
 pub const MAX_EXPONENTIAL: f64 = 44.4;

@@ -10,8 +10,7 @@ use crate::simd::{aligned_part, stream};
 use crate::threads;
 use bytemuck::Zeroable;
 
-/// A kernel for one concrete type. Nothing generic crosses this trait, so the kernels are compiled
-/// once, in this crate.
+/// A kernel whose machine code is made once, in this crate, and not again in each that uses it.
 pub trait Compiled: Kernel {
     /// Makes values from the head on, which is at the start of a value or of a pair.
     /// `first` is the index of `out[0]` within the whole fill.

@@ -3,7 +3,6 @@
 use super::fill::{Compiled, or_panic, produce};
 use super::tape::Tape;
 use super::{Engine, Values};
-use crate::distr::kernel::Layout;
 use crate::distr::*;
 use crate::error::{Error, same_length};
 use crate::math::Float;
@@ -87,7 +86,7 @@ where
     ///
     /// If `out` is not as long as the parameters, or the stream would end.
     pub fn fill(&self, rng: &mut Engine, out: &mut [D::Output]) -> Result<(), Error> {
-        self.check(rng, D::LAYOUT, out.len()).map(|()| rng.fill_with(self, out))
+        self.check(rng, out.len()).map(|()| rng.fill_with(self, out))
     }
 
     /// Fills `out` on rayon's current pool, with the same values.
@@ -96,7 +95,7 @@ where
     ///
     /// As for [`fill`](Self::fill).
     pub fn par_fill(&self, rng: &mut Engine, out: &mut [D::Output]) -> Result<(), Error> {
-        self.check(rng, D::LAYOUT, out.len()).map(|()| rng.par_fill_with(self, out))
+        self.check(rng, out.len()).map(|()| rng.par_fill_with(self, out))
     }
 
     /// A new vector, filled as by [`par_fill`](Self::par_fill).
@@ -109,9 +108,9 @@ where
         self.par_fill(rng, &mut values).map(|()| values)
     }
 
-    fn check(&self, rng: &Engine, layout: Layout, len: usize) -> Result<(), Error> {
+    fn check(&self, rng: &Engine, len: usize) -> Result<(), Error> {
         same_length("out", len, self.len())?;
-        if len == 0 { Ok(()) } else { rng.span(layout, len as u128).map(drop) }
+        if len == 0 { Ok(()) } else { rng.span(D::LAYOUT, len as u128).map(drop) }
     }
 }
 

@@ -11,10 +11,12 @@ mod avx512;
 mod backend;
 mod blocks;
 mod lane;
+mod operators;
 mod portable;
 mod streaming;
 mod twice;
 mod vector;
+mod word;
 
 pub(crate) use backend::vectorize;
 pub use backend::{Backend, Cpu, dispatch};
@@ -22,7 +24,8 @@ pub use blocks::{for_each_block, narrowed, update, with_scratch};
 pub use lane::{Kind, Lane, Real, Unsigned};
 pub use streaming::{Lines, aligned_part, stream};
 pub use twice::Twice;
-pub use vector::{Vector, Word};
+pub use vector::{Vector, ones};
+pub use word::Word;
 
 /// The most lanes that any vector has.
 pub const MAX_LANES: usize = 32;

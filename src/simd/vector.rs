@@ -1,9 +1,9 @@
-//! Typed vectors with operators, over any backend.
+//! Typed vectors, over any backend.
 
+use super::operators::Operand;
 use super::{Lane, MAX_LANES, Real, Simd, Unsigned};
 use bytemuck::Zeroable;
 use core::marker::PhantomData;
-use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 /// As many `T` as the backend `S` handles at once. A vector of integers also serves as a mask.
 #[derive(Clone, Copy)]
@@ -11,32 +11,6 @@ pub struct Vector<S: Simd, T> {
     pub simd: S,
     register: S::Register,
     lane: PhantomData<T>,
-}
-
-/// What may stand to the right of an operator: a vector, or a constant for every lane.
-pub trait Operand<S: Simd, T>: Copy {
-    fn spread(self, simd: S) -> S::Register;
-}
-
-impl<S: Simd, T: Lane> Operand<S, T> for Vector<S, T> {
-    #[inline(always)]
-    fn spread(self, _: S) -> S::Register {
-        self.register
-    }
-}
-
-impl<S: Simd, T: Real> Operand<S, T> for f64 {
-    #[inline(always)]
-    fn spread(self, simd: S) -> S::Register {
-        simd.splat(T::round_from(self))
-    }
-}
-
-impl<S: Simd, T: Unsigned> Operand<S, T> for u64 {
-    #[inline(always)]
-    fn spread(self, simd: S) -> S::Register {
-        simd.splat(T::truncate(self))
-    }
 }
 
 impl<S: Simd, T: Lane> Vector<S, T> {
@@ -291,93 +265,12 @@ impl<S: Simd, T: Real> Vector<S, T> {
     }
 }
 
-macro_rules! operators {
-    ($($trait:ident::$method:ident for $bound:ident = $primitive:ident $(<$t:ident>)?;)*) => {$(
-        impl<S: Simd, T: $bound, R: Operand<S, T>> $trait<R> for Vector<S, T> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: R) -> Self {
-                let simd = self.simd;
-                Self::new(simd, simd.$primitive $(::<$t>)? (self.register, other.spread(simd)))
-            }
-        }
-    )*};
-}
-
-operators! {
-    Add::add for Lane = add<T>;
-    Sub::sub for Lane = sub<T>;
-    Mul::mul for Lane = mul<T>;
-    Div::div for Real = div<T>;
-    BitAnd::bitand for Unsigned = and;
-    BitOr::bitor for Unsigned = or;
-    BitXor::bitxor for Unsigned = xor;
-}
-
-impl<S: Simd, T: Unsigned> Shl<usize> for Vector<S, T> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn shl(self, count: usize) -> Self {
-        Self::new(self.simd, self.simd.shl::<T>(self.register, count as u32))
-    }
-}
-
-impl<S: Simd, T: Unsigned> Shr<usize> for Vector<S, T> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn shr(self, count: usize) -> Self {
-        Self::new(self.simd, self.simd.shr::<T>(self.register, count as u32))
-    }
-}
-
-impl<S: Simd, T: Unsigned> Not for Vector<S, T> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        self ^ u64::MAX
-    }
-}
-
-impl<S: Simd, T: Real> Neg for Vector<S, T> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        self.constant(-0.0) - self
-    }
-}
-
-/// A wrapping 32-bit word or a vector of them, so that a recurrence is written once for both.
-pub trait Word:
-    Copy
-    + Add<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Shl<usize, Output = Self>
-    + Shr<usize, Output = Self>
-{
-    /// Rotates left. The compiler uses a single instruction where there is one.
-    #[inline(always)]
-    fn rotl(self, count: usize) -> Self {
-        (self << count) | (self >> (32 - count))
-    }
-
-    /// Multiplies by 2^`count` + 1.
-    #[inline(always)]
-    fn add_shifted(self, count: usize) -> Self {
-        self + (self << count)
-    }
-}
-
-impl Word for core::num::Wrapping<u32> {}
-
-impl<S: Simd> Word for Vector<S, u32> {
-    #[inline(always)]
-    fn add_shifted(self, count: usize) -> Self {
-        Self::new(self.simd, self.simd.add_shifted(self.register, count as u32))
-    }
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }

@@ -39,6 +39,9 @@ pub fn choice(word: u64, weights: &[f64]) -> u64 {
     let per_largest = two_to(160) / total as f64;
     let mut shares: Vec<i128> =
         weights.iter().map(|weight| (weight / largest * per_largest) as i128).collect();
+    for i in 0..shares.len() {
+        shares[i] += i128::from(weights[i] > 0.0 && shares.iter().sum::<i128>() < 1 << 64);
+    }
     let last_largest = (0..shares.len()).max_by_key(|&i| shares[i]).unwrap();
     shares[last_largest] += (1 << 64) - shares.iter().sum::<i128>();
 

@@ -2,8 +2,7 @@
 
 use super::{Count, Laws};
 use crate::distr::kernel::Tile;
-use crate::distr::lanes::ones;
-use crate::simd::{Simd, Vector, for_each_block};
+use crate::simd::{Simd, Vector, for_each_block, ones};
 use core::ops::{Mul, Sub};
 
 /// With a mean below 32, the chance of this many or more is below 2^-100.

@@ -5,9 +5,9 @@
 mod inversion;
 mod rejection;
 
-use super::kernel::{Layout, MAX_TILE, Tile};
+use super::kernel::{Layout, Tile};
 use super::lanes::{Param, Site};
-use super::retry::Undecided;
+use super::retry::{MAX_TILE, Undecided};
 use crate::simd::{Simd, Unsigned, Vector, narrowed, vectorize};
 use inversion::{Table, Terms};
 use rejection::Hat;

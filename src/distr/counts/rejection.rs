@@ -7,9 +7,9 @@
 
 use super::Laws;
 use crate::distr::kernel::Tile;
-use crate::distr::lanes::{Site, ones};
+use crate::distr::lanes::Site;
 use crate::distr::retry::Slot;
-use crate::simd::{Simd, Vector};
+use crate::simd::{Simd, Vector, ones};
 use core::f64::consts::{E, TAU};
 
 /// Where a constant has two parts, the second is divided by the standard deviation.

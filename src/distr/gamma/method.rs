@@ -12,52 +12,66 @@ use crate::simd::{Simd, Twice, Vector, update, vectorize};
 
 /// What to make of a variate.
 #[derive(Clone, Copy)]
-pub enum Finish<'a, T> {
+enum Finish<'a, T> {
     Scaled(Param<'a, T>),
-    /// Its logarithm, times this factor. A factor no larger than the shape keeps that finite.
+    /// Its logarithm, times this factor.
     Logarithm(T),
 }
 
-/// Fills `out` with gamma variates.
+/// Fills `out` with gamma variates of one shape and scale.
 #[inline(never)]
-pub fn gammas<T: Float>(tile: &Tile, shape: Param<T>, finish: Finish<T>, out: &mut [T]) {
-    if let (Param::Same(shape), Finish::Scaled(Param::Same(scale))) = (shape, finish)
-        && shape.into() == 1.0
-    {
-        return exponentials(tile, Words::Odd, scale, out);
+pub fn same<T: Float>(tile: &Tile, shape: T, scale: T, out: &mut [T]) {
+    match shape.into() {
+        1.0 => exponentials(tile, Words::Odd, scale, out),
+        _ => alternating(tile, [shape; 2], scale, out),
     }
+}
+
+/// Fills `out` with gamma variates of the two shapes in turn.
+#[inline(never)]
+pub fn alternating<T: Float>(tile: &Tile, shapes: [T; 2], scale: T, out: &mut [T]) {
+    let closed_forms = shapes[0].into() < 1.0;
+    let first_pass = |out: &mut [T], undecided: &mut Undecided| {
+        vectorize!(tile.cpu(), |simd| {
+            let params = [Param::Alternating(shapes), Param::Same(scale)];
+            squeeze(Twice(simd), params, closed_forms, tile, out, undecided);
+        });
+    };
+    run(tile, Param::Alternating(shapes), Finish::Scaled(Param::Same(scale)), out, &first_pass);
+}
+
+/// Like [`alternating`], but gives their logarithms, times a factor no larger than either shape.
+/// Those stay finite where the variates would underflow.
+pub fn logarithms<T: Float>(tile: &Tile, shapes: [T; 2], factor: T, out: &mut [T]) {
+    let first_pass = |_: &mut [T], undecided: &mut Undecided| undecided.mark_all();
+    run(tile, Param::Alternating(shapes), Finish::Logarithm(factor), out, &first_pass);
+}
+
+/// Fills `out` with gamma variates that each have their own shape and scale.
+pub fn each<T: Float>(tile: &Tile, shapes: &[T], scales: &[T], out: &mut [T]) {
+    let first_pass = |out: &mut [T], undecided: &mut Undecided| {
+        vectorize!(tile.cpu(), |simd| {
+            let params = [Param::Each(shapes), Param::Each(scales)];
+            squeeze(Twice(simd), params, true, tile, out, undecided);
+        });
+    };
+    run(tile, Param::Each(shapes), Finish::Scaled(Param::Each(scales)), out, &first_pass);
+}
+
+/// Makes normals, lets `first_pass` turn most of them into values, and settles the rest.
+#[inline(never)]
+fn run<T: Float>(
+    tile: &Tile,
+    shape: Param<T>,
+    finish: Finish<T>,
+    out: &mut [T],
+    first_pass: &dyn Fn(&mut [T], &mut Undecided),
+) {
     normals(tile, Words::Even, out);
-    let mut undecided = Undecided::new();
-    let (values, marks) = (&mut *out, &mut undecided);
-    match (shape, finish) {
-        (_, Finish::Logarithm(_)) => marks.mark_all(),
-        (Param::Each(shapes), Finish::Scaled(Param::Each(scales))) => {
-            vectorize!(tile.cpu(), |simd| {
-                squeeze(
-                    Twice(simd),
-                    [Param::Each(shapes), Param::Each(scales)],
-                    true,
-                    tile,
-                    values,
-                    marks,
-                );
-            })
-        }
-        (_, Finish::Scaled(scale)) => {
-            let (shapes, scale) = ([shape.one(tile, 0), shape.one(tile, 1)], scale.one(tile, 0));
-            let half = shapes[0].into() == 0.5;
-            vectorize!(tile.cpu(), |simd| squeeze(
-                Twice(simd),
-                [Param::Alternating(shapes), Param::Same(scale)],
-                half,
-                tile,
-                values,
-                marks
-            ));
-        }
-    }
+    let undecided = &mut Undecided::new();
+    first_pass(out, undecided);
     if undecided.any() {
-        vectorize!(tile.cpu(), |simd| settle(simd.wide(), shape, finish, tile, out, &undecided));
+        vectorize!(tile.cpu(), |simd| settle(simd.wide(), shape, finish, tile, out, undecided));
     }
 }
 
@@ -84,18 +98,13 @@ fn squeeze<S: Simd, T: Float>(
             let mut sure = candidate.squeeze(coin) & !candidate.shape.less(1.0);
             let mut value = candidate.value();
             if closed_forms {
-                let (zero, half, one) = (
-                    candidate.shape.abs().equals(0.0),
-                    candidate.shape.equals(0.5),
-                    candidate.shape.equals(1.0),
-                );
-                (value, sure) =
-                    (value.replace(half, z * z * 0.5).replace(zero, 0.0), sure | zero | half | one);
+                let shape = candidate.shape.abs();
+                let (zero, half, one) = (shape.equals(0.0), shape.equals(0.5), shape.equals(1.0));
+                value = value.replace(half, z * z * 0.5).replace(zero, 0.0);
+                sure = sure | zero | half | one;
                 if one.any() {
-                    value = value.replace(
-                        one,
-                        -open_unit::<S, T>(tile, site, Slot::Coin, coin).ln_of_normal(),
-                    );
+                    let u = open_unit::<S, T>(tile, site, Slot::Coin, coin);
+                    value = value.replace(one, -u.ln_of_normal());
                 }
             }
             undecided.mark(at, (!sure).bitmask());

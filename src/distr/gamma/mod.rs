@@ -1,12 +1,10 @@
-mod method;
+pub(super) mod method;
 
 use super::each::moderate;
 use super::kernel::{Kernel, Layout, Pair, Tile, bits_of, buffered};
-use super::lanes::Param;
 use super::{Each, Elementwise, no_overflow, not_negative};
 use crate::error::{Error, same_length};
 use crate::math::Float;
-pub(super) use method::{Finish, gammas};
 
 /// The gamma distribution, for every shape.
 ///
@@ -59,7 +57,7 @@ impl<T: Float> Kernel for Gamma<T> {
     });
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
-        gammas(tile, Param::Same(self.shape), Finish::Scaled(Param::Same(self.scale)), out);
+        method::same(tile, self.shape, self.scale, out);
     }
 }
 
@@ -67,7 +65,7 @@ impl<T: Float> Elementwise for Gamma<T> {
     type Slices<'a> = [&'a [T]; 2];
 
     fn run_each([shapes, scales]: [&[T]; 2], tile: &Tile, out: &mut [T]) {
-        gammas(tile, Param::Each(shapes), Finish::Scaled(Param::Each(scales)), out);
+        method::each(tile, shapes, scales, out);
     }
 }
 
