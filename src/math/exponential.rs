@@ -1,6 +1,7 @@
 //! The exponential function: e^x = 2^k e^r, for the whole k that leaves |r| <= ln(2) / 2.
 //!
-//! @EXP_ERROR@
+//! Worst errors: 1.02 ulp at 59.306038 over every `f32`, and 1.15 ulp at -181.91029662147656
+//! among 20 million `f64`s.
 //! `scripts/fit_polynomials.py` refits the coefficients.
 
 use crate::simd::{Real, Simd, Vector};

@@ -3,7 +3,8 @@
 //! With x = 2^k m and m between 1/sqrt(2) and sqrt(2), ln(m) = 2 atanh(s) for s = (m - 1) / (m + 1).
 //! The division runs beside the multiply-add pipes, and halves the number of terms that they do.
 //!
-//! @LN_ERROR@
+//! Worst errors: 0.96 ulp at 0.64138037 over every `f32`, and 1.27 ulp at 0.6300353370416459
+//! among 20 million `f64`s.
 //! `scripts/fit_polynomials.py` refits the coefficients.
 
 use crate::simd::{Real, Simd, Vector};

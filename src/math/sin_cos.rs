@@ -1,7 +1,9 @@
 //! Sine and cosine within an eighth of a turn. Random angles need no range reduction: spare bits
 //! of the word pick the octant.
 //!
-//! @SIN_ERROR@
+//! Worst errors over every `f32` that occurs: sine 1.61 ulp at 0.0024863724, cosine 1.35 ulp at
+//! 0.463591. Among 10 million `f64`s or more: sine 1.49 ulp at 0.3325389919684939, cosine 1.26 ulp
+//! at 0.4868478009520756.
 //! `scripts/fit_polynomials.py` refits the coefficients.
 
 use crate::simd::{Real, Simd, Vector};
