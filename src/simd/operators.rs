@@ -9,21 +9,21 @@ pub trait Operand<S: Simd, T>: Copy {
 }
 
 impl<S: Simd, T: Lane> Operand<S, T> for Vector<S, T> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn spread(self, _: S) -> S::Register {
         self.register()
     }
 }
 
 impl<S: Simd, T: Real> Operand<S, T> for f64 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn spread(self, simd: S) -> S::Register {
         simd.splat(T::round_from(self))
     }
 }
 
 impl<S: Simd, T: Unsigned> Operand<S, T> for u64 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn spread(self, simd: S) -> S::Register {
         simd.splat(T::truncate(self))
     }
@@ -34,7 +34,7 @@ macro_rules! operators {
         impl<S: Simd, T: $bound, R: Operand<S, T>> $trait<R> for Vector<S, T> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, other: R) -> Self {
                 let simd = self.simd;
                 Self::new(simd, simd.$primitive $(::<$t>)? (self.register(), other.spread(simd)))
@@ -56,7 +56,7 @@ operators! {
 impl<S: Simd, T: Unsigned> Shl<usize> for Vector<S, T> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shl(self, count: usize) -> Self {
         Self::new(self.simd, self.simd.shl::<T>(self.register(), count as u32))
     }
@@ -65,7 +65,7 @@ impl<S: Simd, T: Unsigned> Shl<usize> for Vector<S, T> {
 impl<S: Simd, T: Unsigned> Shr<usize> for Vector<S, T> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shr(self, count: usize) -> Self {
         Self::new(self.simd, self.simd.shr::<T>(self.register(), count as u32))
     }
@@ -74,7 +74,7 @@ impl<S: Simd, T: Unsigned> Shr<usize> for Vector<S, T> {
 impl<S: Simd, T: Unsigned> Not for Vector<S, T> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn not(self) -> Self {
         self ^ u64::MAX
     }
@@ -83,7 +83,7 @@ impl<S: Simd, T: Unsigned> Not for Vector<S, T> {
 impl<S: Simd, T: Real> Neg for Vector<S, T> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn neg(self) -> Self {
         self.constant(-0.0) - self
     }

@@ -12,7 +12,7 @@ pub struct Twice<S>(pub S);
 /// Defines operations that apply to each half on its own.
 macro_rules! by_halves {
     ($($name:ident $(<$t:ident: $bound:ident>)? ($($register:ident),* $(; $count:ident)?);)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         fn $name $(<$t: $bound>)? (
             self, $($register: Self::Register,)* $($count: u32)?
         ) -> Self::Register {
@@ -29,22 +29,22 @@ impl<S: Simd> Simd for Twice<S> {
     type Wide = S::Wide;
     type Columns = S::Columns;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn wide(self) -> S::Wide {
         self.0.wide()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn columns(self) -> Self::Columns {
         self.0.columns()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn enter<R>(self, f: impl FnOnce() -> R) -> R {
         self.0.enter(f)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat<T: Lane>(self, value: T) -> Self::Register {
         let half = self.0.splat(value);
         [half, half]
@@ -70,35 +70,35 @@ impl<S: Simd> Simd for Twice<S> {
         select<T: Unsigned>(mask, yes, no);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn bitmask<T: Unsigned>(self, [low, high]: Self::Register) -> u32 {
         let lanes = size_of::<S::Register>() / size_of::<T>();
         self.0.bitmask::<T>(low) | self.0.bitmask::<T>(high) << lanes
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn any<T: Unsigned>(self, [low, high]: Self::Register) -> bool {
         self.0.any::<T>(self.0.or(low, high))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn unzip<T: Unsigned>(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
         let (a, b) = (self.0.unzip::<T>(a[0], a[1]), self.0.unzip::<T>(b[0], b[1]));
         [[a[0], b[0]], [a[1], b[1]]]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn zip<T: Unsigned>(self, even: Self::Register, odd: Self::Register) -> [Self::Register; 2] {
         [self.0.zip::<T>(even[0], odd[0]), self.0.zip::<T>(even[1], odd[1])]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn regroup(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
         [self.0.regroup(a[0], a[1]), self.0.regroup(b[0], b[1])]
     }
 
     #[allow(unsafe_code)]
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     unsafe fn stream(self, to: *mut Self::Register, [low, high]: Self::Register) {
         // SAFETY: both halves of an aligned, writable array are aligned and writable.
         unsafe {

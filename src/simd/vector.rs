@@ -16,28 +16,28 @@ pub struct Vector<S: Simd, T> {
 impl<S: Simd, T: Lane> Vector<S, T> {
     pub const LANES: usize = size_of::<S::Register>() / size_of::<T>();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(simd: S, register: S::Register) -> Self {
         Self { simd, register, lane: PhantomData }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn register(self) -> S::Register {
         self.register
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn splat(simd: S, value: T) -> Self {
         Self::new(simd, simd.splat(value))
     }
 
     /// A constant, on the backend of `self`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn constant(self, value: impl Operand<S, T>) -> Self {
         Self::new(self.simd, value.spread(self.simd))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn from_fn(simd: S, mut f: impl FnMut(usize) -> T) -> Self {
         let mut vector = Self::new(simd, S::Register::zeroed());
         for (index, lane) in vector.lanes_mut().iter_mut().enumerate() {
@@ -47,126 +47,126 @@ impl<S: Simd, T: Lane> Vector<S, T> {
     }
 
     /// Reads the start of `bytes`, at any alignment.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn from_bytes(simd: S, bytes: &[u8]) -> Self {
         Self::new(simd, bytemuck::pod_read_unaligned(&bytes[..size_of::<S::Register>()]))
     }
 
     /// Reads the start of `values`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn load(simd: S, values: &[T]) -> Self {
         Self::from_bytes(simd, bytemuck::must_cast_slice(&values[..Self::LANES]))
     }
 
     /// Writes to the start of `bytes`, at any alignment.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn store_bytes(self, bytes: &mut [u8]) {
         bytes[..size_of::<S::Register>()].copy_from_slice(bytemuck::bytes_of(&self.register));
     }
 
     /// Writes to the start of `values`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn store(self, values: &mut [T]) {
         self.store_bytes(bytemuck::must_cast_slice_mut(&mut values[..Self::LANES]));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lanes(&self) -> &[T] {
         bytemuck::must_cast_slice(core::slice::from_ref(&self.register))
     }
 
     /// A copy of the lanes, and then zeros. Rare paths use it, since borrowing a vector's own
     /// lanes keeps that vector in memory on the common path too.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn to_array(self) -> [T; MAX_LANES] {
         let mut lanes = [T::zeroed(); MAX_LANES];
         self.store(&mut lanes);
         lanes
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lanes_mut(&mut self) -> &mut [T] {
         bytemuck::must_cast_slice_mut(core::slice::from_mut(&mut self.register))
     }
 
     /// The same bits, read as another type.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn cast<U: Lane>(self) -> Vector<S, U> {
         Vector::new(self.simd, self.register)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bits(self) -> Vector<S, T::Bits> {
         self.cast()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn less(self, other: impl Operand<S, T>) -> Vector<S, T::Bits> {
         Vector::new(self.simd, self.simd.less::<T>(self.register, other.spread(self.simd)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn greater(self, other: impl Operand<S, T>) -> Vector<S, T::Bits> {
         self.constant(other).less(self)
     }
 
     /// `other` where the mask is set, and `self` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn replace(self, mask: Vector<S, T::Bits>, other: impl Operand<S, T>) -> Self {
         let other = other.spread(self.simd);
         Self::new(self.simd, self.simd.select::<T::Bits>(mask.register, other, self.register))
     }
 
     /// The even and the odd lanes of `self` followed by `next`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn unzip(self, next: Self) -> [Self; 2] {
         let [first, second] = self.pair(self.simd.regroup(self.register, next.register));
         first.unzip_unordered(second)
     }
 
     /// The lanes of `self` and `odd` in turn.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn zip(self, odd: Self) -> [Self; 2] {
         let [first, second] = self.zip_unordered(odd);
         self.pair(self.simd.regroup(first.register, second.register))
     }
 
     /// Like [`unzip`](Self::unzip), but the backend may put the pairs in any order.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn unzip_unordered(self, next: Self) -> [Self; 2] {
         self.pair(self.simd.unzip::<T::Bits>(self.register, next.register))
     }
 
     /// The inverse of [`unzip_unordered`](Self::unzip_unordered).
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn zip_unordered(self, odd: Self) -> [Self; 2] {
         self.pair(self.simd.zip::<T::Bits>(self.register, odd.register))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pair(self, [a, b]: [S::Register; 2]) -> [Self; 2] {
         [Self::new(self.simd, a), Self::new(self.simd, b)]
     }
 }
 
 impl<S: Simd, T: Unsigned> Vector<S, T> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn any(self) -> bool {
         self.simd.any::<T>(self.register)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn all(self) -> bool {
         !(!self).any()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bitmask(self) -> u32 {
         self.simd.bitmask::<T>(self.register)
     }
 
     /// The high and the low half of the full product with `factor`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn widening_mul(self, factor: T) -> [Self; 2] {
         const LOW: u64 = 0xFFFF_FFFF;
         let (words, factor): (_, u64) = (self.cast::<u64>(), factor.into());
@@ -187,13 +187,13 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
     }
 
     /// The top 24 or 53 bits, exactly, as a whole number.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn top_to_float<F: Real<Bits = T>>(self) -> Vector<S, F> {
         Vector::new(self.simd, self.simd.top_to_float::<F>(self.register))
     }
 
     /// Rounds to the nearest float. The top bit must be clear.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn to_float<F: Real<Bits = T>>(self) -> Vector<S, F> {
         Vector::new(self.simd, self.simd.to_float::<F>(self.register))
     }
@@ -201,72 +201,72 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
 
 impl<S: Simd, T: Real> Vector<S, T> {
     /// `self * factor + term`, rounded once.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn mul_add(self, factor: impl Operand<S, T>, term: impl Operand<S, T>) -> Self {
         let simd = self.simd;
         Self::new(simd, simd.mul_add::<T>(self.register, factor.spread(simd), term.spread(simd)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn sqrt(self) -> Self {
         Self::new(self.simd, self.simd.sqrt::<T>(self.register))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn recip(self) -> Self {
         self.constant(1.0) / self
     }
 
     /// `self` where it is less than `other`, and `other` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn min(self, other: impl Operand<S, T>) -> Self {
         Self::new(self.simd, self.simd.min::<T>(self.register, other.spread(self.simd)))
     }
 
     /// `self` where it is greater than `other`, and `other` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn max(self, other: impl Operand<S, T>) -> Self {
         self.constant(other).replace(self.greater(other), self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn abs(self) -> Self {
         (self.bits() & !T::SIGN_MASK).cast()
     }
 
     /// Where the bits are those of `other`. The compiler makes one comparison of it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn equals(self, other: f64) -> Vector<S, T::Bits> {
         (self.bits() ^ T::bits_of(other)).less(1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_nan(self) -> Vector<S, T::Bits> {
         self.abs().bits().greater(T::bits_of(f64::INFINITY))
     }
 
     /// Negates the lanes in which `word` is odd.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn negate_if_odd(self, word: Vector<S, T::Bits>) -> Self {
         (self.bits() ^ (word << (T::BITS - 1))).cast()
     }
 
     /// Exact for magnitudes below half of [`Real::INTEGRAL`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn floor(self) -> Self {
         let nearest = self + 1.5 * T::INTEGRAL - 1.5 * T::INTEGRAL;
         nearest - (nearest.greater(self) & T::bits_of(1.0)).cast::<T>()
     }
 
     /// Converts whole numbers from zero to below [`Real::INTEGRAL`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn to_integer(self) -> Vector<S, T::Bits> {
         (self + T::INTEGRAL).bits() & T::FRACTION_MASK
     }
 }
 
 /// The positions of the set bits, lowest first.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);

@@ -67,6 +67,20 @@ fn rare_paths_follow_the_reference() {
     }
 }
 
+/// This matters most without optimisation, which CI also runs it with.
+#[test]
+fn every_kernel_fits_a_small_stack() {
+    let fill_all = || {
+        for law in laws::standard() {
+            assert_eq!(
+                subject(&law).unwrap().values(&mut Engine::new(1), Call::Fill, 300, 0).len(),
+                300
+            );
+        }
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(fill_all).unwrap().join().unwrap();
+}
+
 #[test]
 fn fills_of_any_length_are_prefixes_and_parts_make_the_whole() {
     for law in laws::standard() {
