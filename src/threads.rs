@@ -15,7 +15,8 @@ const PIECES_PER_THREAD: usize = 8;
 /// How long to make the pieces of `len` values that cost `cost` each, when starting a piece costs
 /// `start_cost`. Gives `len` if threads would not pay.
 pub fn piece_len(len: usize, cost: usize, start_cost: usize) -> usize {
-    let affordable = len.saturating_mul(cost) / WAKE_COST.saturating_add(start_cost);
+    let work = len.saturating_mul(cost);
+    let affordable = work / WAKE_COST.saturating_add(start_cost);
     if affordable < 2 {
         return len;
     }
@@ -25,8 +26,8 @@ pub fn piece_len(len: usize, cost: usize, start_cost: usize) -> usize {
     #[cfg(not(feature = "rayon"))]
     let threads = 1;
     // A thread gets more than one piece only if their starts stay a small part of its work.
-    let rounds =
-        if threads == 1 { 1 } else { (affordable / threads / 32).clamp(1, PIECES_PER_THREAD) };
+    let cheap_starts = work / threads / WAKE_COST.saturating_add(start_cost.saturating_mul(32));
+    let rounds = if threads == 1 { 1 } else { cheap_starts.clamp(1, PIECES_PER_THREAD) };
     len.div_ceil(affordable.min(threads * rounds)).next_multiple_of(4096).min(len)
 }
 

@@ -82,11 +82,8 @@ class Law:
         """One value, a new array, or `out` once it is filled."""
         if size is None and out is None and not self.each:
             value = core.draw(self.name, self.code, self.a, self.b)
-            return (
-                value
-                if self.dtype.kind == "f" or self.dtype == np.int64
-                else self.dtype.type(value)
-            )
+            is_python_type = self.dtype.kind == "f" or self.dtype == np.int64
+            return value if is_python_type else self.dtype.type(value)
         shape = self.result_shape(size, out)
         if out is None:
             check_fits(shape, self.dtype.itemsize)

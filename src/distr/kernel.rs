@@ -150,7 +150,7 @@ impl Tile<'_> {
     /// Calls `f` with the index, the words and the place in `out` of each vector of values, when
     /// each value has one word.
     #[inline(always)]
-    pub fn map<S: Simd, W: Unsigned, O: Copy + Zeroable>(
+    pub fn map<S: Simd, W: Unsigned, O: Copy>(
         &self,
         simd: S,
         out: &mut [O],

@@ -95,10 +95,7 @@ impl Picked<'_> {
 }
 
 /// The values of a tile that a first, quick pass could not finish.
-pub struct Undecided {
-    bits: [u64; MAX_TILE / 64],
-    any: bool,
-}
+pub struct Undecided([u64; MAX_TILE / 64]);
 
 impl Undecided {
     /// How many values are retried together.
@@ -106,23 +103,22 @@ impl Undecided {
 
     #[inline(always)]
     pub fn new() -> Self {
-        Self { bits: [0; MAX_TILE / 64], any: false }
+        Self([0; _])
     }
 
     /// Marks the values from `at` on, which must be a multiple of the mask's number of lanes.
     #[inline(always)]
     pub fn mark(&mut self, at: usize, mask: u32) {
-        self.bits[at / 64 % (MAX_TILE / 64)] |= u64::from(mask) << (at % 64);
-        self.any |= mask != 0;
+        self.0[at / 64 % (MAX_TILE / 64)] |= u64::from(mask) << (at % 64);
     }
 
     pub fn mark_all(&mut self) {
-        *self = Self { bits: [u64::MAX; _], any: true };
+        self.0.fill(u64::MAX);
     }
 
     #[inline(always)]
     pub fn any(&self) -> bool {
-        self.any
+        self.0.iter().fold(0, |all, bits| all | bits) != 0
     }
 
     /// Gives the marked values below `len` to `attempt`, `lanes` at a time, until it has accepted
@@ -162,7 +158,7 @@ impl Undecided {
         let mut queued = 0;
         while 64 * *next_word < len && queued < Self::BATCH {
             let first = 64 * *next_word;
-            for bit in ones(self.bits[*next_word] & u64::MAX >> (first + 64).saturating_sub(len)) {
+            for bit in ones(self.0[*next_word] & u64::MAX >> (first + 64).saturating_sub(len)) {
                 queue[queued] = (first + bit) as u32;
                 queued += 1;
             }

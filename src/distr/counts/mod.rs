@@ -6,7 +6,8 @@ mod inversion;
 mod rejection;
 
 use super::kernel::{Layout, Tile};
-use super::lanes::{Param, Site};
+use super::lanes::Param::{self, Each, Same};
+use super::lanes::Site;
 use super::retry::{MAX_TILE, Undecided};
 use crate::simd::{Simd, Unsigned, Vector, narrowed, vectorize};
 use inversion::{Table, Terms};
@@ -71,7 +72,7 @@ impl Law<'_> {
 
     #[inline(always)]
     fn is_constant(self) -> bool {
-        matches!(self, Self::Poisson(Param::Same(_)) | Self::Binomial(Param::Same(_), _))
+        matches!(self, Self::Poisson(Same(_)) | Self::Binomial(Same(_), _))
     }
 }
 
@@ -116,50 +117,28 @@ fn table(law: Law, tile: &Tile, len: usize) -> Option<Table> {
 
 #[inline(never)]
 fn run_wide(law: Law, tile: &Tile, out: &mut [u64]) {
-    let mut undecided = Undecided::new();
-    let (values, marks) = (&mut *out, &mut undecided);
+    let undecided = &mut Undecided::new();
     // Spelling out a law lets the compiler drop the others' code, and hoist what is constant.
+    macro_rules! first_attempt {
+        ($law:expr, $may_invert:literal) => {{
+            let (out, undecided) = (&mut *out, &mut *undecided);
+            vectorize!(tile.cpu(), |simd| {
+                first_attempt(simd.wide(), $law, $may_invert, tile, out, undecided)
+            })
+        }};
+    }
     match law {
-        Law::Poisson(Param::Same(mean)) if mean >= REJECTION_FROM => {
-            vectorize!(tile.cpu(), |simd| {
-                first_attempt(
-                    simd.wide(),
-                    Law::Poisson(Param::Same(mean)),
-                    false,
-                    tile,
-                    values,
-                    marks,
-                )
-            });
+        Law::Poisson(Same(mean)) if mean >= REJECTION_FROM => {
+            first_attempt!(Law::Poisson(Same(mean)), false)
         }
-        Law::Binomial(Param::Same(n), Param::Same(p))
-            if n as f64 * p.min(1.0 - p) >= REJECTION_FROM =>
-        {
-            vectorize!(tile.cpu(), |simd| {
-                first_attempt(
-                    simd.wide(),
-                    Law::Binomial(Param::Same(n), Param::Same(p)),
-                    false,
-                    tile,
-                    values,
-                    marks,
-                )
-            });
+        Law::Binomial(Same(n), Same(p)) if n as f64 * p.min(1.0 - p) >= REJECTION_FROM => {
+            first_attempt!(Law::Binomial(Same(n), Same(p)), false)
         }
-        Law::Poisson(Param::Each(means)) => vectorize!(tile.cpu(), |simd| {
-            first_attempt(simd.wide(), Law::Poisson(Param::Each(means)), true, tile, values, marks)
-        }),
-        _ => vectorize!(tile.cpu(), |simd| first_attempt(
-            simd.wide(),
-            law,
-            true,
-            tile,
-            values,
-            marks
-        )),
+        Law::Poisson(Each(means)) => first_attempt!(Law::Poisson(Each(means)), true),
+        _ => first_attempt!(law, true),
     }
     if undecided.any() {
-        vectorize!(tile.cpu(), |simd| settle(simd.wide(), law, tile, out, &undecided));
+        vectorize!(tile.cpu(), |simd| settle(simd.wide(), law, tile, out, undecided));
     }
 }
 

@@ -33,8 +33,17 @@ pub fn alternating<T: Float>(tile: &Tile, shapes: [T; 2], scale: T, out: &mut [T
     let closed_forms = shapes[0].into() < 1.0;
     let first_pass = |out: &mut [T], undecided: &mut Undecided| {
         vectorize!(tile.cpu(), |simd| {
-            let params = [Param::Alternating(shapes), Param::Same(scale)];
-            squeeze(Twice(simd), params, closed_forms, tile, out, undecided);
+            let shape = Shape::new(Param::Alternating(shapes).at(Twice(simd), tile, Site::Run(0)));
+            squeeze(
+                Twice(simd),
+                #[inline(always)]
+                |_| shape,
+                Param::Same(scale),
+                closed_forms,
+                tile,
+                out,
+                undecided,
+            );
         });
     };
     run(tile, Param::Alternating(shapes), Finish::Scaled(Param::Same(scale)), out, &first_pass);
@@ -51,8 +60,17 @@ pub fn logarithms<T: Float>(tile: &Tile, shapes: [T; 2], factor: T, out: &mut [T
 pub fn each<T: Float>(tile: &Tile, shapes: &[T], scales: &[T], out: &mut [T]) {
     let first_pass = |out: &mut [T], undecided: &mut Undecided| {
         vectorize!(tile.cpu(), |simd| {
-            let params = [Param::Each(shapes), Param::Each(scales)];
-            squeeze(Twice(simd), params, true, tile, out, undecided);
+            let (simd, shapes) = (Twice(simd), Param::Each(shapes));
+            squeeze(
+                simd,
+                #[inline(always)]
+                |site| Shape::new(shapes.at(simd, tile, site)),
+                Param::Each(scales),
+                true,
+                tile,
+                out,
+                undecided,
+            );
         });
     };
     run(tile, Param::Each(shapes), Finish::Scaled(Param::Each(scales)), out, &first_pass);
@@ -82,7 +100,8 @@ fn run<T: Float>(
 #[inline(always)]
 fn squeeze<S: Simd, T: Float>(
     simd: S,
-    [shape, scale]: [Param<T>; 2],
+    shape_at: impl Fn(Site) -> Shape<S, T>,
+    scale: Param<T>,
     closed_forms: bool,
     tile: &Tile,
     out: &mut [T],
@@ -94,7 +113,7 @@ fn squeeze<S: Simd, T: Float>(
         #[inline(always)]
         |at, z| {
             let (site, coin) = (Site::Run(at), even_and_odd::<S, T>(simd, tile, at)[1]);
-            let candidate = Candidate::new(shape.at(simd, tile, site), z);
+            let candidate = shape_at(site).candidate(z);
             let mut sure = candidate.squeeze(coin) & !candidate.shape.less(1.0);
             let mut value = candidate.value();
             if closed_forms {
@@ -148,7 +167,7 @@ fn settle<S: Simd, T: Float>(
                 let [radius, angle, coin, _] = tile.retry.words::<S, T::Bits>(simd, picked, 3);
                 (normal::<S, T>(tile, site, [radius, angle]), coin)
             };
-            let candidate = Candidate::new(shape.at(simd, tile, site), z);
+            let candidate = Shape::new(shape.at(simd, tile, site)).candidate(z);
             let margin = candidate.margin(open_unit(tile, site, Slot::Coin, coin));
 
             // A shape below 1 is sampled as shape + 1, and then multiplied by exp(-e / shape) for an
@@ -176,7 +195,28 @@ fn settle<S: Simd, T: Float>(
     );
 }
 
-/// The candidate d w^3, where w = 1 + z / sqrt(9 d).
+/// A shape, with d = shape - 1/3, or 1 more if it is below 1, and c = 1 / sqrt(9 d).
+#[derive(Clone, Copy)]
+struct Shape<S: Simd, T: Float> {
+    shape: Vector<S, T>,
+    d: Vector<S, T>,
+    c: Vector<S, T>,
+}
+
+impl<S: Simd, T: Float> Shape<S, T> {
+    #[inline(always)]
+    fn new(shape: Vector<S, T>) -> Self {
+        let d = shape + shape.constant(-1.0 / 3.0).replace(shape.less(1.0), 2.0 / 3.0);
+        Self { shape, d, c: (d.sqrt() * 3.0).recip() }
+    }
+
+    #[inline(always)]
+    fn candidate(self, z: Vector<S, T>) -> Candidate<S, T> {
+        Candidate { shape: self.shape, d: self.d, z, w: z.mul_add(self.c, 1.0) }
+    }
+}
+
+/// The candidate d w^3, where w = 1 + c z.
 #[derive(Clone, Copy)]
 struct Candidate<S: Simd, T: Float> {
     shape: Vector<S, T>,
@@ -186,12 +226,6 @@ struct Candidate<S: Simd, T: Float> {
 }
 
 impl<S: Simd, T: Float> Candidate<S, T> {
-    #[inline(always)]
-    fn new(shape: Vector<S, T>, z: Vector<S, T>) -> Self {
-        let d = shape + shape.constant(-1.0 / 3.0).replace(shape.less(1.0), 2.0 / 3.0);
-        Self { shape, d, z, w: z.mul_add((d.sqrt() * 3.0).recip(), 1.0) }
-    }
-
     #[inline(always)]
     fn value(self) -> Vector<S, T> {
         self.w * self.w * (self.w * self.d)
