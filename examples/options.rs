@@ -11,8 +11,12 @@ pub(crate) const RATE: f64 = 0.05;
 pub(crate) const VOLATILITY: f64 = 0.2;
 pub(crate) const FIXINGS: usize = 64;
 
-/// A batch's buffers fit in the first-level cache. Changing it changes the values.
-const BATCH: usize = 1024;
+/// How many paths are worked on at once, so that their buffers stay in the first-level cache.
+const WIDTH: usize = 512;
+
+/// Aligned, so that no vector straddles two cache lines.
+#[repr(align(64))]
+struct Buffer([f64; WIDTH]);
 
 /// The factor by which the price grows in some years.
 fn growth(years: f64) -> LogNormal<f64> {
@@ -20,70 +24,71 @@ fn growth(years: f64) -> LogNormal<f64> {
     LogNormal::new(drift * years, VOLATILITY * years.sqrt()).expect("the constants are valid")
 }
 
-/// The discounted payoffs, from each price over the spot.
-fn payoffs(ratios: &mut [f64]) -> Moments {
+/// The discounted payoffs of a call, on a price that `final_ratios` gives as a multiple of the spot.
+/// A batch is long enough to repay the start of its engine.
+fn price(
+    rng: &mut Engine,
+    paths: usize,
+    final_ratios: impl Fn(&mut Engine, &mut [f64]) + Sync,
+) -> Moments {
     // `f64::exp` may differ between platforms.
     let mut discount = [-RATE];
     math::exp(&mut discount);
-    dispatch(
-        #[inline(always)]
-        || {
-            for ratio in ratios.iter_mut() {
-                *ratio = (SPOT * *ratio - STRIKE).max(0.0) * discount[0];
+    let batches = rng.par_batches(
+        paths,
+        32 * WIDTH,
+        || Buffer([0.0; WIDTH]),
+        |Buffer(values), rng, range| {
+            let mut payoffs = Moments::new();
+            for first in range.clone().step_by(WIDTH) {
+                let values = &mut values[..WIDTH.min(range.end - first)];
+                final_ratios(rng, values);
+                dispatch(
+                    #[inline(always)]
+                    || {
+                        for value in values.iter_mut() {
+                            *value = (SPOT * *value - STRIKE).max(0.0) * discount[0];
+                        }
+                    },
+                );
+                payoffs.add(values);
             }
+            payoffs
         },
     );
-    Moments::of(ratios)
+    batches.iter().sum()
 }
 
 pub(crate) fn european(rng: &mut Engine, paths: usize) -> Moments {
     let year = growth(1.0);
-    let batches = rng.par_batches(
-        paths,
-        8 * BATCH,
-        || [0.0; 8 * BATCH],
-        |ratios, rng, range| {
-            let ratios = &mut ratios[..range.len()];
-            year.fill(rng, ratios);
-            payoffs(ratios)
-        },
-    );
-    batches.iter().sum()
+    price(rng, paths, |rng, ratios| year.fill(rng, ratios))
 }
 
 pub(crate) fn asian(rng: &mut Engine, paths: usize) -> Moments {
     let step = growth(1.0 / FIXINGS as f64);
-    let batches = rng.par_batches(
-        paths,
-        BATCH,
-        || [[0.0; BATCH]; 3],
-        |scratch, rng, range| {
-            let [factors, ratios, products] =
-                scratch.each_mut().map(|buffer| &mut buffer[..range.len()]);
-            ratios.fill(1.0);
-            products.fill(1.0);
-            // All the batch's paths take one step together.
-            for _ in 0..FIXINGS {
-                step.fill(rng, factors);
-                dispatch(
-                    #[inline(always)]
-                    || {
-                        for ((ratio, product), factor) in
-                            ratios.iter_mut().zip(products.iter_mut()).zip(factors.iter())
-                        {
-                            *ratio *= factor;
-                            *product *= *ratio;
-                        }
-                    },
-                );
-            }
-            math::ln(products);
-            products.iter_mut().for_each(|logarithm| *logarithm /= FIXINGS as f64);
-            math::exp(products);
-            payoffs(products)
-        },
-    );
-    batches.iter().sum()
+    price(rng, paths, |rng, products| {
+        let [Buffer(factors), Buffer(ratios)] = &mut [Buffer([0.0; WIDTH]), Buffer([1.0; WIDTH])];
+        products.fill(1.0);
+        // All the paths take one step together.
+        for _ in 0..FIXINGS {
+            step.fill(rng, &mut factors[..products.len()]);
+            dispatch(
+                #[inline(always)]
+                || advance(factors, ratios, products),
+            );
+        }
+        math::ln(products);
+        products.iter_mut().for_each(|logarithm| *logarithm /= FIXINGS as f64);
+        math::exp(products);
+    })
+}
+
+#[inline(always)]
+fn advance(factors: &[f64], ratios: &mut [f64], products: &mut [f64]) {
+    for ((ratio, product), factor) in ratios.iter_mut().zip(products).zip(factors) {
+        *ratio *= factor;
+        *product *= *ratio;
+    }
 }
 
 fn prices(paths: usize) -> [(&'static str, Moments, f64); 2] {

@@ -58,6 +58,18 @@ impl Classic for Sfc32 {
         self.counter += 1;
         out.0
     }
+
+    /// The counters are written first, by vectors, which takes their additions out of the chain.
+    fn fill(&mut self, out: &mut [u32]) {
+        let mut state = self.state;
+        for chunk in out.chunks_mut(256) {
+            for counter in chunk.iter_mut() {
+                (*counter, self.counter) = (self.counter.0, self.counter + Wrapping(1));
+            }
+            chunk.iter_mut().for_each(|out| *out = sfc32::step(&mut state, Wrapping(*out)).0);
+        }
+        self.state = state;
+    }
 }
 
 full_width!(Sfc32);

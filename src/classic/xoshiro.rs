@@ -2,6 +2,7 @@ use super::seeding::split_mix;
 use super::{Classic, Xmur3, full_width};
 use crate::error::{Error, require};
 use crate::generators::xoshiro;
+use crate::simd::dispatch;
 use core::num::Wrapping;
 
 /// Blackman and Vigna's xoshiro128**, whose output is made from state word `SCRAMBLED`.
@@ -62,6 +63,25 @@ impl<const SCRAMBLED: usize> Classic for Xoshiro128<SCRAMBLED> {
         let out = xoshiro::scramble(Wrapping(self.0[SCRAMBLED])).0;
         self.0 = xoshiro::advance_one(self.0);
         out
+    }
+
+    /// Only the linear half of a step is a chain, so the outputs are scrambled afterwards, by vectors.
+    fn fill(&mut self, out: &mut [u32]) {
+        let mut state = self.0;
+        for chunk in out.chunks_mut(1024) {
+            for word in chunk.iter_mut() {
+                (*word, state) = (state[SCRAMBLED], xoshiro::advance_one(state));
+            }
+            dispatch(
+                #[inline(always)]
+                || {
+                    for word in chunk {
+                        *word = xoshiro::scramble(Wrapping(*word)).0;
+                    }
+                },
+            );
+        }
+        self.0 = state;
     }
 
     fn advance(&mut self, n: u128) {

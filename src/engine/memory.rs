@@ -15,7 +15,9 @@ pub fn prepare<T>(out: &mut [T]) -> bool {
         return false;
     }
     system::ask_for_huge_pages(start, len);
-    cfg!(target_arch = "x86_64") && len > system::cache_size() && !system::is_fresh(start, len)
+    cfg!(target_arch = "x86_64")
+        && len > system::cache_size() / 4 * 3
+        && !system::is_fresh(start, len)
 }
 
 #[cfg(all(feature = "std", target_os = "linux"))]

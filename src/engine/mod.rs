@@ -139,7 +139,8 @@ fn root_key(generator: Generator) -> Key {
 
 impl PartialEq for Engine {
     fn eq(&self, other: &Self) -> bool {
-        self.checkpoint() == other.checkpoint()
+        let state = |rng: &Self| (rng.generator(), rng.tape.key, rng.position(), rng.pending());
+        state(self) == state(other)
     }
 }
 
