@@ -60,7 +60,7 @@ def chart(rates: Rates, machine: str) -> str:
     bars = {"lanerand": "#1a7f6b", MKL: "#5b7fb5", "rand": "#b0b0b0"}
     left, scale, most, height = 150, 130, 4, 80 + 40 * len(JOBS)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 {height}" width="760"'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 790 {height}" width="790"'
         ' font-family="sans-serif" font-size="12">',
         '<rect width="100%" height="100%" fill="white"/>',
         f'<text x="10" y="20" font-size="14">Speed relative to Intel MKL. {machine}</text>',
