@@ -5,9 +5,8 @@ use super::tape::{END, Tape};
 use super::{Engine, Sampler};
 use crate::distr::kernel::{Buffered, Direct};
 use crate::error::Error;
-use crate::simd::{Lane, Unsigned};
+use crate::simd::{Lane, Unsigned, with_scratch};
 use alloc::vec::Vec;
-use bytemuck::Zeroable;
 use core::any::TypeId;
 
 /// Values made ahead of the position. They are a cache: the position moves only as each is taken.
@@ -82,22 +81,15 @@ impl Engine {
             true => wanted,
             false => 1 + usize::from(K::LAYOUT.pair.is_some()),
         };
-        let (mut few, mut many);
-        let values: &mut [K::Value] = if count <= 2 {
-            few = [K::Value::zeroed(); 2];
-            &mut few[..count]
-        } else {
-            many = [K::Value::zeroed(); Lookahead::MOST];
-            &mut many[..count]
-        };
-        self.tape.seek(span.start);
-        kernel.produce(&mut self.tape, 0, values);
-        self.tape.seek(span.start + if span.mid_pair { K::LAYOUT.bytes(1) as u128 } else { 0 });
-
-        let bits = |&value| -> u64 { bytemuck::cast::<_, <K::Value as Lane>::Bits>(value).into() };
-        let ahead = &mut self.lookahead;
-        ahead.values.clear();
-        ahead.values.extend(values.iter().map(bits));
+        let bits = |value| -> u64 { bytemuck::cast::<_, <K::Value as Lane>::Bits>(value).into() };
+        let (tape, ahead) = (&mut self.tape, &mut self.lookahead);
+        tape.seek(span.start);
+        ahead.clear();
+        with_scratch::<K::Value, { Lookahead::MOST }>(count, |values| {
+            kernel.produce(tape, 0, &mut values[..count]);
+            ahead.values.extend(values[..count].iter().copied().map(bits));
+        });
+        tape.seek(span.start + if span.mid_pair { K::LAYOUT.bytes(1) as u128 } else { 0 });
         (ahead.next, ahead.source) = (usize::from(span.mid_pair), source);
         ahead.values[ahead.next]
     }

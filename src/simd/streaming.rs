@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Lane, MAX_BYTES, Simd, Vector};
-use bytemuck::{NoUninit, Pod};
+use bytemuck::Pod;
 
 /// Part of a buffer that can only be written, and only past the cache.
 ///
@@ -38,22 +38,9 @@ pub fn stream<T>(out: &mut [T], part_len: usize, mut f: impl FnMut(Lines<T>)) {
     out.chunks_mut(part_len).for_each(|part| f(Lines(part)));
 }
 
-impl<T: NoUninit> Lines<'_, T> {
+impl<T> Lines<'_, T> {
     pub fn len(&self) -> usize {
         self.0.len()
-    }
-
-    #[inline(always)]
-    pub fn copy<S: Simd>(self, simd: S, values: &[T]) {
-        // SAFETY: the bytes are those of valid `T`s, and keep their places.
-        unsafe {
-            self.map_unchecked::<S, u32, u32>(
-                simd,
-                bytemuck::must_cast_slice(values),
-                #[inline(always)]
-                |same| same,
-            )
-        };
     }
 
     /// Writes `f` of each vector of `bytes`.
@@ -66,26 +53,12 @@ impl<T: NoUninit> Lines<'_, T> {
     ) where
         T: Pod,
     {
-        // SAFETY: any bytes make a valid `T`.
-        unsafe { self.map_unchecked(simd, bytes, f) };
-    }
-
-    /// # Safety
-    ///
-    /// The results of `f` must be the bytes of valid `T`s.
-    #[inline(always)]
-    unsafe fn map_unchecked<S: Simd, W: Lane, V: Lane>(
-        self,
-        simd: S,
-        bytes: &[u8],
-        f: impl Fn(Vector<S, W>) -> Vector<S, V>,
-    ) {
         const { assert!(MAX_BYTES.is_multiple_of(size_of::<S::Register>())) };
         let (bytes, to) =
             (&bytes[..size_of_val(self.0)], self.0.as_mut_ptr().cast::<S::Register>());
         for (i, bytes) in bytes.chunks_exact(size_of::<S::Register>()).enumerate() {
-            // SAFETY: register `i` is aligned and within the slice. That is given up here, and
-            // nothing can reach it again until `stream` has fenced.
+            // SAFETY: register `i` is aligned and within the slice, and any bytes make a valid
+            // `T`. The slice is given up here, and nothing can reach it until `stream` has fenced.
             unsafe { simd.stream(to.add(i), f(Vector::from_bytes(simd, bytes)).register()) };
         }
     }
