@@ -1,93 +1,110 @@
-"""Fit the hat function of src/distr/counts/rejection.rs and print its constants.
+"""Fit the hat function of src/distr/counts/hat.rs and print its constants.
 
 Usage: python scripts/fit_hat.py   (needs numpy and scipy)
 
-For u uniform in (-1/2, 1/2), the sampler's candidate is floor(x(u)), where, with s = 1 / sd,
+For u uniform in (-1/2, 1/2) and t = 1/4 - u^2, z = u NUMERATOR(t) / (t DENOMINATOR(t)) is close to
+the normal quantile, but has heavier tails. The candidate k is the whole number nearest to
 
-    x(u) = mean + 1/2 + (1 - 2p) (SKEW[0] + SKEW[1] u^2)
-           + sd u (LINEAR(s) + CUBIC u^2 + POLE(s) / (1/2 - |u|)).
+    x = mean + (sd + WIDENING) z + (1 - 2p) (z^2 - 1) / 6,
 
-It needs HEIGHT(s) >= pmf(floor(x)) x'(u) everywhere, and FLOOR(s) <= the same where |u| < CORE.
+and with s = 1 / sd, its chance of acceptance is SCALE(s) pmf(k) x'(u). That must never exceed 1.
+Where |z| < CORE, it must be at least SURE(s) + s z (x - k - BEND z).
+
 The search minimises the share of candidates that are rejected or need the full test. A unit test
 beside the constants checks both bounds against the exact probabilities.
 """
 
 import numpy as np
+from numpy.polynomial import Polynomial
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.stats import gamma
+from scipy.special import gammaln
 
 Array = NDArray[np.float64]
 MIN_MEAN = 32
 MARGIN = 3e-4
-U = np.linspace(-0.5, 0.5, 1003)[1:-1]
 LAWS = [
     (sd, p)
-    for sd in (4, 4.5, 5, 32**0.5, 7, 10, 16, 32, 100, 1e4)
-    for p in (1e-6, 0.1, 0.2, 0.3, 0.4, 0.5)
+    for sd in (1e4, 50, 20, 10, 7, 32**0.5, 5, 4.5, 4)
+    for p in (1e-6, 0.15, 0.3, 0.4, 0.5)
     if sd**2 / (1 - p) >= MIN_MEAN - 1e-3
 ]
 S = np.array([1 / sd for sd, _ in LAWS])
-Z = np.linspace(-12, 20, 6401)
+U = np.tanh(np.linspace(-5, 5, 301))[:, None] / 2
+OFFSETS = np.linspace(-0.5, 0.5, 7)
+Z = np.linspace(-12, 12, 9601)
 
 
-def smooth_pmf(k: Array, sd: float, p: float) -> Array:
-    """The binomial probability, continued to real k as a ratio of Poisson probabilities."""
+def smooth_pmf(sd: float, p: float) -> Array:
+    """The binomial probability of mean + sd Z, continued to real counts."""
     mean = sd**2 / (1 - p)
-    n = mean / p
+    n, k = mean / p, mean + sd * Z
     rest = np.maximum(n - k, 1)
-    # Stirling's formula for the two large terms, whose logarithms would cancel.
+    # As a ratio of Poisson probabilities, with Stirling's formula for the two large terms.
     others = (rest * np.log1p((k - mean) / rest) + mean - k) + (1 / n - 1 / rest) / 12
-    with np.errstate(all="ignore"):
-        pmf = gamma.pdf(mean, k + 1) * np.exp(others) * np.sqrt(n / rest)
-    return np.where((k > -1) & (k < n - 1), np.nan_to_num(pmf), 0.0)
+    pmf = np.exp(k * np.log(mean) - mean - gammaln(np.maximum(k, -1) + 1) + others)
+    return np.where((k > -1) & (k < n - 1), pmf * np.sqrt(n / rest), 0.0)
 
 
-def envelopes(sd: float, p: float) -> tuple[Array, Array]:
-    """The least and the most that pmf(floor(mean + sd Z)) can be, over all fractional means."""
-    x = sd**2 / (1 - p) + sd * Z
-    values = [smooth_pmf(x - shift, sd, p) for shift in np.linspace(0, 1, 11)]
-    return np.min(values, axis=0), np.max(values, axis=0)
+PMFS = [smooth_pmf(sd, p) for sd, p in LAWS]
 
 
-ENVELOPES = [envelopes(sd, p) for sd, p in LAWS]
+def rational(shape: Array) -> tuple[Polynomial, Polynomial]:
+    """NUMERATOR and DENOMINATOR, from the logarithms of their roots, and then rounded."""
+    roots = -np.exp(shape[1:6])
+    parts = (shape[0] * Polynomial.fromroots(roots[:3]), Polynomial.fromroots(roots[3:]))
+    top, bottom = (Polynomial([float(f"{c:.6g}") for c in part.coef]) for part in parts)
+    return top, bottom
 
 
-def bounds(shape: Array) -> tuple[Array, Array]:
-    """The lines HEIGHT and FLOOR, as (constant, slope in s), for a hat of this shape."""
-    linear, linear_s, cubic, pole, pole_s, skew, skew_u2, core = shape
-    edge = 0.5 - abs(U)
-    highs, lows = [], []
-    for (sd, p), (least, most) in zip(LAWS, ENVELOPES, strict=True):
-        b, a, g = linear * sd + linear_s, pole * sd + pole_s, 1 - 2 * p
-        x = 0.5 + g * (skew + skew_u2 * U**2) + U * (b + cubic * sd * U**2 + a / edge)
-        slope = 2 * g * skew_u2 * U + b + 3 * cubic * sd * U**2 + a / (2 * edge**2)
-        highs.append((np.interp(x / sd, Z, most) * slope).max())
-        low = np.interp(x / sd, Z, least) * slope
-        lows.append(min(low[abs(U) < core].min(), *np.interp([-core, core], U, low)))
-    high, low = np.array(highs), np.array(lows)
-    top, bottom = high[S.min() == S].max() + MARGIN, low[S.min() == S].min() - MARGIN
-    rise, fall = ((high + MARGIN - top) / S).max(), ((low - MARGIN - bottom) / S).min()
-    return np.array([top, rise]), np.array([bottom, fall])
+def below(limits: Array) -> Polynomial:
+    """A quadratic in s that is below each law's limit, and close to it for large deviations."""
+    first, second = (limits[S == s].min() for s in np.unique(S)[:2])
+    line = Polynomial.fit(np.unique(S)[:2], [first, second], 1).convert()
+    curve = ((limits - line(S))[S > 0.03] / S[S > 0.03] ** 2).min()
+    return Polynomial(np.append(line.coef - [MARGIN, 0], min(curve, 0)).round(5))
+
+
+def bounds(shape: Array) -> tuple[Polynomial, Polynomial]:
+    """SCALE and SURE, for a hat of this shape. Its last number is the t at which the core ends."""
+    widening, bend, core = shape[6:]
+    (top, bottom), t = rational(shape), 0.25 - U**2
+    bottom = bottom * Polynomial([0, 1])
+    ratio = top(t) / bottom(t)
+    z = U * ratio
+    z_slope = ratio - 2 * U**2 * (top.deriv()(t) - ratio * bottom.deriv()(t)) / bottom(t)
+    heights = []
+    for (sd, p), pmf in zip(LAWS, PMFS, strict=True):
+        x = (sd + widening) * z + (1 - 2 * p) * (z * z - 1) / 6
+        slope = (sd + widening + (1 - 2 * p) * z / 3) * z_slope
+        heights.append(np.interp((x - OFFSETS) / sd, Z, pmf) * slope)
+    scale = below(1 / np.max(heights, axis=(1, 2)))
+    s = S[:, None, None]
+    room = (scale(s) * np.array(heights) - s * z * (OFFSETS - bend * z)).min(axis=2)
+    ends = np.sqrt(0.25 - core) * np.array([-1, 1])
+    lows = [min(row[t[:, 0] > core].min(), *np.interp(ends, U[:, 0], row)) for row in room]
+    return scale, below(np.array(lows))
 
 
 def cost(shape: Array) -> float:
     """Slow-path work for each value, averaged over a spread of deviations."""
-    (top, rise), (bottom, fall) = bounds(shape)
-    s = np.array([0, 0.01, 0.03, 0.1, 0.18])
-    height = top + rise * s
-    return float(np.mean(2 * (height - 1) + 1 - 2 * shape[-1] * (bottom + fall * s) / height))
+    (scale, sure), s = bounds(shape), np.array([0, 0.01, 0.03, 0.06, 0.15])
+    squeezed = np.sqrt(1 - 4 * shape[8]) * (sure(s) - 0.9 * s * shape[7])
+    return float(np.mean(1.3 * (1 / scale(s) - 1) + 1 - squeezed))
 
 
 def main() -> None:
-    """Search from Hörmann's hat, and print the result."""
-    shape = np.array([2.45, 0.5, 1.5, 0.04, 0.0, -0.15, 1.2, 0.46])
-    for _ in range(6):
+    """Search from a hat that suits the normal law, and print the result."""
+    shape = np.array([1.5, *np.log([0.0005, 0.023, 0.46, 0.016, 0.186]), 0.25, 0.28, 0.004])
+    for _ in range(8):
         shape = minimize(cost, shape, method="Nelder-Mead", options={"adaptive": True}).x
-    shape = shape.round(4)
-    height, floor = bounds(shape)
-    print(f"LINEAR {shape[:2]} CUBIC {shape[2]} POLE {shape[3:5]} SKEW {shape[5:7]}")
-    print(f"CORE {shape[7]} HEIGHT {height.round(4)} FLOOR {floor.round(4)} cost {cost(shape):.4f}")
+    shape[6:] = shape[6:].round(5)
+    names = ("NUMERATOR", "DENOMINATOR", "SCALE", "SURE")
+    for name, polynomial in zip(names, (*rational(shape), *bounds(shape)), strict=True):
+        print(name, polynomial.coef.tolist())
+    (top, bottom), t = rational(shape), shape[8]
+    core = np.sqrt(0.25 - t) * top(t) / (t * bottom(t))
+    print(f"WIDENING {shape[6]} BEND {shape[7]} CORE {core:.3f} cost {cost(shape):.4f}")
 
 
 if __name__ == "__main__":

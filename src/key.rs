@@ -43,15 +43,16 @@ impl Counter {
     }
 }
 
-/// The first `count` of `steps`, each times `stride`.
+/// The first `count` of `steps`, each times `stride`. Those products must be below 2^16.
 pub struct Offsets<'a> {
-    pub steps: &'a [u32; MAX_LANES],
+    /// A multiple of [`MAX_LANES`] long.
+    pub steps: &'a [u16],
     pub stride: u32,
     pub count: usize,
 }
 
 /// Outputs for several counters: `blocks[w][i]` is word `w` for counter `i`.
-pub type Blocks = [[u32; MAX_LANES]; 4];
+pub type Blocks<const N: usize = MAX_LANES> = [[u32; N]; 4];
 
 /// The 128 bits that identify a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,19 +79,30 @@ impl Key {
     }
 
     /// The blocks whose indices are that of `counter` plus each of the offsets.
-    pub fn blocks(&self, cpu: Cpu, counter: &Counter, offsets: &Offsets, out: &mut Blocks) {
-        vectorize!(cpu, |simd| blocks(Twice(simd), *self, *counter, offsets, out));
+    /// `out` is flattened [`Blocks`], as long as the steps.
+    pub fn blocks(&self, cpu: Cpu, counter: &Counter, offsets: &Offsets, out: &mut [u32]) {
+        if counter.index as u32 <= u32::MAX << 16 {
+            return vectorize!(cpu, |simd| blocks(Twice(simd), *self, *counter, offsets, out));
+        }
+        // Seldom, a sum may carry out of the index's first word.
+        for (at, &step) in offsets.steps[..offsets.count].iter().enumerate() {
+            let index = counter.index + u128::from(u32::from(step) * offsets.stride);
+            let column = out[at..].iter_mut().step_by(offsets.steps.len());
+            column
+                .zip(self.block(Counter { index, ..*counter }))
+                .for_each(|(out, word)| *out = word);
+        }
     }
 
     /// The blocks of [`Domain::Lanes`] from index `first` on.
     pub fn lane_blocks(self, cpu: Cpu, first: u128) -> Blocks {
         let (counter, mut out) = (Counter::new(Domain::Lanes, first), [[0; MAX_LANES]; 4]);
-        let steps = core::array::from_fn(|i| i as u32);
+        let steps: [_; MAX_LANES] = core::array::from_fn(|i| i as u16);
         self.blocks(
             cpu,
             &counter,
             &Offsets { steps: &steps, stride: 1, count: MAX_LANES },
-            &mut out,
+            out.as_flattened_mut(),
         );
         out
     }
@@ -102,19 +114,22 @@ fn blocks<S: Simd>(
     key: Key,
     counter: Counter,
     &Offsets { steps, stride, count }: &Offsets,
-    out: &mut Blocks,
+    out: &mut [u32],
 ) {
     let [low, middle, high, attempt] = counter.words();
-    let [_, next_middle, next_high, _] =
-        Counter { index: counter.index + (1 << 32), ..counter }.words();
     let mut at = 0;
     while at < count {
-        let sum = Vector::load(simd, &steps[at..]) * u64::from(stride) + u64::from(low);
-        let carry = sum.less(u64::from(low));
+        let block = &steps[at..][..Vector::<S, u32>::LANES];
+        let low = Vector::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| u32::from(block[lane]),
+        ) * u64::from(stride)
+            + u64::from(low);
         let input = [
-            sum,
-            Vector::splat(simd, middle).replace(carry, u64::from(next_middle)),
-            Vector::splat(simd, high).replace(carry, u64::from(next_high)),
+            low,
+            Vector::splat(simd, middle),
+            Vector::splat(simd, high),
             Vector::splat(simd, attempt),
         ];
         let output = threefry(
@@ -123,8 +138,8 @@ fn blocks<S: Simd>(
             #[inline(always)]
             |word| Vector::splat(simd, word),
         );
-        for (word, row) in output.iter().zip(out.iter_mut()) {
-            word.store(&mut row[at..]);
+        for (row, word) in output.iter().enumerate() {
+            word.store(&mut out[row * steps.len() + at..]);
         }
         at += Vector::<S, u32>::LANES;
     }
@@ -170,6 +185,21 @@ fn mix<W: Word>(a: W, b: W, c: W, d: W, first: usize, second: usize) -> (W, W, W
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn blocks_are_right_where_their_indices_carry() {
+        let (key, steps) = (Key([1, 2, 3, 4]), core::array::from_fn::<_, 32, _>(|i| 65 * i as u16));
+        for before in [0, 1, 1000, 64_480, 65_535, 65_536, 65_537] {
+            let (counter, mut out) =
+                (Counter::new(Domain::Retry, (1 << 64) - before), [[0; 32]; 4]);
+            let offsets = Offsets { steps: &steps, stride: 32, count: 32 };
+            key.blocks(Cpu::best(), &counter, &offsets, out.as_flattened_mut());
+            for (i, step) in steps.into_iter().enumerate() {
+                let index = counter.index + 32 * u128::from(step);
+                assert_eq!(out.map(|row| row[i]), key.block(Counter { index, ..counter }));
+            }
+        }
+    }
 
     /// From Random123's `kat_vectors`.
     #[test]

@@ -53,7 +53,7 @@ impl Moments {
             }
             with_scratch::<f64, BLOCK>(block.len(), |doubles| {
                 doubles.iter_mut().zip(block).for_each(|(double, &value)| *double = value.into());
-                self.merge(&Self::of_block(&doubles[..block.len()]));
+                self.merge(&Self::of_block(doubles));
             });
         }
     }

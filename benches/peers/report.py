@@ -89,5 +89,7 @@ def replace_sections(page: Path, sections: dict[str, str]) -> None:
     text = page.read_text()
     for name, section in sections.items():
         pattern = rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)"
-        text = re.sub(pattern, f"\n{section}\n\n", text, flags=re.DOTALL)
+        text, found = re.subn(pattern, f"\n{section}\n\n", text, count=1, flags=re.DOTALL)
+        if not found:
+            raise ValueError(f"{page} has no section named {name}")
     page.write_text(text)

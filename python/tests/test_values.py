@@ -101,10 +101,10 @@ def test_wrong_values_do_not_fit():
 
 def test_a_pickle_resumes_mid_pair():
     rng = Engine(1, "LFG")
-    rng.normal(size=3)
+    rng.normal(size=3, dtype=np.float32)
     copy = pickle.loads(pickle.dumps(rng))
     assert copy.generator == "lfg"
-    assert np.array_equal(copy.normal(size=5), rng.normal(size=5))
+    assert np.array_equal(*(each.normal(size=5, dtype=np.float32) for each in (copy, rng)))
     assert Engine().random() != Engine().random()
 
 

@@ -1,10 +1,12 @@
+use super::gamma::candidate::Finish;
 use super::gamma::method;
 use super::kernel::{Kernel, Layout, Tile, bits_of, buffered};
+use super::lanes::Param;
 use super::retry::Retry;
 use super::{no_overflow, positive};
 use crate::error::Error;
 use crate::math::Float;
-use crate::simd::{Simd, Vector, for_each_block, vectorize, with_scratch};
+use crate::simd::{MAX_LANES, Simd, Vector, for_each_block, vectorize, with_scratch};
 
 /// The beta distribution: x / (x + y), for gamma values x and y of the two shapes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,12 +43,15 @@ impl<T: Float> Kernel for Beta<T> {
         let log_factor = (least.into() < 1.0).then_some(least);
         // A value's words are those of a pair of gamma values, each with its own retry words.
         let halves = Tile { retry: Retry { stride: tile.retry.stride / 2, ..tile.retry }, ..*tile };
-        with_scratch::<T, { 2 * TILE }>(2 * out.len(), |pairs| {
+        with_scratch::<T, { 2 * TILE }>(2 * out.len().next_multiple_of(MAX_LANES), |pairs| {
             let (shapes, gammas) = ([self.alpha, self.beta], &mut pairs[..2 * out.len()]);
-            match log_factor {
-                Some(factor) => method::logarithms(&halves, shapes, factor, gammas),
-                None => method::alternating(&halves, shapes, T::round_from(1.0), gammas),
-            }
+            let unscaled = Finish::Scaled(Param::Same(T::round_from(1.0)));
+            method::alternating(
+                &halves,
+                shapes,
+                log_factor.map_or(unscaled, Finish::Logarithm),
+                gammas,
+            );
             vectorize!(tile.cpu(), |simd| divide(simd.wide(), log_factor, pairs, out));
         });
     }

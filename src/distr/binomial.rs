@@ -1,7 +1,7 @@
 use super::counts::{self, Count, Law};
 use super::kernel::{Kernel, Layout, Tile, buffered};
 use super::lanes::Param;
-use super::retry::MAX_TILE;
+use super::undecided::MAX_TILE;
 use super::{Each, Elementwise, probability};
 use crate::error::{Error, require, same_length};
 use crate::simd::with_scratch;
@@ -63,8 +63,7 @@ impl<T: Count> Elementwise for Binomial<T> {
         let (trials, ps) = (&trials[tile.first..][..out.len()], &ps[tile.first..]);
         with_scratch::<u64, MAX_TILE>(out.len(), |wide| {
             wide.iter_mut().zip(trials).for_each(|(wide, &trials)| *wide = trials.into());
-            let law =
-                Law::Binomial(Param::Each(&wide[..trials.len()]), Param::Each(&ps[..trials.len()]));
+            let law = Law::Binomial(Param::Each(wide), Param::Each(&ps[..trials.len()]));
             counts::run(law, &Tile { first: 0, ..*tile }, out);
         });
     }

@@ -6,7 +6,9 @@ use crate::error::{Error, require};
 use crate::math::Float;
 use crate::simd::vectorize;
 
-/// The exponential distribution, by inversion. Values are above zero, and reach 44 means.
+/// The exponential distribution. Values are above zero, and reach 44 means.
+///
+/// By a ziggurat in `f64`, and by inversion in `f32`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Exponential<T> {
     mean: T,
@@ -65,7 +67,7 @@ impl<T: Float> Exponential<T> {
 
 impl<T: Float> Kernel for Exponential<T> {
     type Value = T;
-    const LAYOUT: Layout = Layout::of::<T>(1).slower(3);
+    const LAYOUT: Layout = Layout::of::<T>(1).slower(3).rejecting();
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
         exponentials(tile, Words::All, self.mean, out);

@@ -31,7 +31,7 @@ fn floats_stay_in_their_support<T: Float>() {
             x(T::MAX).predecessor().into(),
         );
         within(on(byte, Normal::new(x(0.0), x(1.0))), -MAX_NORMAL, MAX_NORMAL);
-        within(on(byte, Exponential::new(x(1.0))), T::EPSILON / 4.0, MAX_EXPONENTIAL);
+        within(on(byte, Exponential::new(x(1.0))), T::MIN_POSITIVE, MAX_EXPONENTIAL);
         within(on(byte, Laplace::new(x(0.0), x(1.0))), -MAX_EXPONENTIAL, MAX_EXPONENTIAL);
         within(on(byte, LogNormal::new(x(0.0), x(1.0))), T::MIN_POSITIVE, T::MAX);
         within(on(byte, Weibull::new(x(0.5), x(1.0))), T::MIN_POSITIVE, T::MAX);
@@ -59,8 +59,7 @@ fn all_zero_and_all_one_words_give_values_in_the_support() {
     }
 }
 
-/// A zero word stands for a uniform below 2^-31 in `f32`, which then takes 32 more bits, and for
-/// 2^-64 in `f64`. The mass beyond the largest reachable value is that of the smallest uniform.
+/// In `f32`, a zero word stands for a uniform below 2^-31, which then takes 32 more bits.
 #[test]
 fn zero_words_reach_the_far_tails() {
     let singles = on(0, Exponential::new(1.0_f32));
@@ -68,10 +67,29 @@ fn zero_words_reach_the_far_tails() {
     assert!(excess.clone().all(|excess| excess > 0.0));
     assert!((0.6..1.4).contains(&(excess.sum::<f64>() / 64.0)), "the tail is exponential again");
 
-    assert!(on(0, Exponential::new(1.0_f64)).iter().all(|x| (-x).exp() < 2_f64.powi(-63)));
-    assert!(on(0, Normal::new(0.0_f64, 1.0))[0] > 6.6, "the radius is 9.42, at 45 degrees");
     // P(X > 32) is 1.8e-19 and P(X > 33) is 2.0e-20, around 2^-65.
     assert_eq!(on(0xFF, Poisson::<u32>::new(4.0))[0], 33);
+}
+
+/// In `f64`, the far end of a ziggurat's lowest layer leads to the tail, which retry bits fill out.
+#[test]
+fn the_lowest_layers_reach_the_far_tails() {
+    fn largest(kernel: impl Kernel<Value = f64>, word: u64) -> f64 {
+        let (bytes, mut out) = (word.to_le_bytes().repeat(2200), [0.0; 2048]);
+        let of_tile = |tile: u128| {
+            let mut words = Tile::of(&bytes);
+            words.retry.position = tile << 16;
+            kernel.run(&words, &mut out);
+            out.into_iter().fold(0.0, f64::max)
+        };
+        (0..512).map(of_tile).fold(0.0, f64::max)
+    }
+    // The largest of 2^20 exponentials is from 11.5 to 21, but for once in a thousand.
+    let exponential = largest(Exponential::new(1.0).unwrap(), !0xFFF);
+    assert!((11.5..21.0).contains(&(exponential - 9.256)), "{exponential}");
+    // This word is so near the tail's start that it accepts every candidate up to 9.4.
+    let normal = largest(Normal::new(0.0, 1.0).unwrap(), 0xF9 << 56);
+    assert!((11.5..21.0).contains(&((normal * normal - 4.04 * 4.04) / 2.0)), "{normal}");
 }
 
 /// A tie on the first 16 bits leaves the decision to the rest of `p`.

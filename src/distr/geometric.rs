@@ -1,4 +1,5 @@
 use super::kernel::{Kernel, Layout, Tile, buffered};
+use super::undecided::MAX_TILE;
 use super::variates::{Words, exponentials};
 use super::{Count, probability};
 use crate::error::Error;
@@ -6,7 +7,7 @@ use crate::simd::{Simd, Vector, narrowed, update, vectorize};
 use alloc::format;
 use core::marker::PhantomData;
 
-/// The number of trials up to and including the first success, by inversion.
+/// The number of trials up to and including the first success, from an exponential value.
 ///
 /// Values start at 1, as in NumPy. `rand_distr` counts the failures, which are one fewer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,14 +34,12 @@ impl<T: Count> Geometric<T> {
     }
 }
 
-const TILE: usize = Layout::of::<u64>(1).tile;
-
 impl<T: Count> Kernel for Geometric<T> {
     type Value = T;
-    const LAYOUT: Layout = Layout::of::<u64>(1).slower(4);
+    const LAYOUT: Layout = Layout::of::<u64>(1).slower(4).rejecting();
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
-        narrowed::<u64, T, TILE>(tile.cpu(), out, T::truncate, |wide| run(self.p, tile, wide));
+        narrowed::<u64, T, MAX_TILE>(tile.cpu(), out, T::truncate, |wide| run(self.p, tile, wide));
     }
 }
 

@@ -1,16 +1,15 @@
 //! What a distribution is to the engine: a pure function from a tile of words to values.
 
-use super::retry::{MAX_TILE, Retry};
+use super::retry::Retry;
+use super::undecided::MAX_TILE;
 use crate::simd::{Cpu, Lane, Lines, Simd, Unsigned, Vector, for_each_block};
 use bytemuck::{NoUninit, Pod, Zeroable};
 
-/// The ways of making two values from shared words. The numbers are those in checkpoints.
+/// The ways of making two `f32` values from shared words. The numbers are those in checkpoints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pair {
-    Normal32 = 1,
-    Normal64 = 2,
-    Gamma32 = 3,
-    Gamma64 = 4,
+    Normal = 1,
+    Gamma = 3,
 }
 
 /// How a distribution reads the stream, whatever its parameters.
@@ -45,8 +44,9 @@ impl Layout {
         Self { tile, ..self }
     }
 
+    /// In pairs, if the words are those of `f32`.
     pub const fn paired(self, pair: Pair) -> Self {
-        Self { pair: Some(pair), ..self }
+        Self { pair: if self.word == 4 { Some(pair) } else { None }, ..self }
     }
 
     /// The bytes that `count` values read.
@@ -156,15 +156,23 @@ impl Tile<'_> {
         out: &mut [O],
         mut f: impl FnMut(usize, Vector<S, W>, &mut [O]),
     ) {
-        let mut words = self.bytes.chunks_exact(size_of::<S::Register>());
+        let mut words = self.blocks::<S>(1);
         for_each_block(
             out,
             Vector::<S, W>::LANES,
             #[inline(always)]
             |at, out| {
-                f(at, Vector::from_bytes(simd, words.next().expect("a tile has slack")), out);
+                f(at, words().vector(simd, 0), out);
             },
         );
+    }
+
+    /// Gives in turn the words of each vector of values, when each value has `words` of them.
+    #[inline(always)]
+    pub fn blocks<S: Simd>(&self, words: usize) -> impl FnMut() -> Self {
+        let mut blocks = self.bytes.chunks_exact(words * size_of::<S::Register>());
+        #[inline(always)]
+        move || Self { bytes: blocks.next().expect("a tile has slack"), ..*self }
     }
 
     /// A vector of the words from `index` on.

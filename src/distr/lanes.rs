@@ -1,7 +1,7 @@
 //! Which values the lanes of a vector are working on, and their parameters.
 
 use super::kernel::Tile;
-use super::retry::Picked;
+use super::retry::{MOST_PICKED, Picked, pick};
 use crate::simd::{Lane, Simd, Unsigned, Vector};
 
 /// Which of a tile's values the lanes of a vector are working on.
@@ -14,7 +14,7 @@ pub enum Site<'a> {
     Picked(Picked<'a>),
 }
 
-impl Site<'_> {
+impl<'a> Site<'a> {
     /// The index of the value in `lane`, or of the first of its pair.
     #[inline(always)]
     pub fn index<S: Simd, W: Unsigned>(self, simd: S, lane: usize) -> usize {
@@ -22,11 +22,7 @@ impl Site<'_> {
             Self::Run(at) => at + lane,
             Self::Picked(picked) => picked.indices[lane] as usize,
             Self::Pairs(at) => {
-                let first = Vector::from_fn(
-                    simd,
-                    #[inline(always)]
-                    |lane| W::truncate(lane as u64),
-                );
+                let first = Vector::<S, W>::indices(simd);
                 let [offsets, _] = first.unzip_unordered(first + Vector::<S, W>::LANES as u64);
                 at + offsets.lanes()[lane].into() as usize
             }
@@ -38,14 +34,19 @@ impl Site<'_> {
         if let Self::Picked(picked) = self { picked.attempt } else { 0 }
     }
 
-    /// A vector of `f` of each lane's index.
+    /// The same values, as a list. `room` holds that, unless there is one already.
     #[inline(always)]
-    pub fn gather<S: Simd, T: Lane>(self, simd: S, f: impl Fn(usize) -> T) -> Vector<S, T> {
-        Vector::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| f(self.index::<S, T::Bits>(simd, lane)),
-        )
+    pub fn picked<S: Simd, W: Unsigned>(
+        self,
+        simd: S,
+        room: &'a mut [u16; MOST_PICKED],
+    ) -> Picked<'a> {
+        if let Self::Picked(picked) = self {
+            return picked;
+        }
+        let count = Vector::<S, W>::LANES;
+        (0..count).for_each(|lane| room[lane] = self.index::<S, W>(simd, lane) as u16);
+        Picked { indices: room, count, attempt: 0 }
     }
 }
 
@@ -61,49 +62,41 @@ pub enum Param<'a, T> {
 }
 
 impl<T: Lane> Param<'_, T> {
-    /// The parameter of value `index` of the tile. Values beyond the fill borrow a valid one.
-    #[inline(always)]
-    pub fn one(self, tile: &Tile, index: usize) -> T {
-        match self {
-            Self::Same(value) => value,
-            Self::Alternating(values) => values[index % 2],
-            Self::Each(values) => values[tile.first.wrapping_add(index).min(values.len() - 1)],
-        }
-    }
-
     #[inline(always)]
     pub fn at<S: Simd>(self, simd: S, tile: &Tile, site: Site) -> Vector<S, T> {
+        let mut lanes = Vector::splat(simd, T::zeroed());
         match (self, site) {
-            (Self::Same(value), _) => Vector::splat(simd, value),
-            (Self::Alternating([even, odd]), Site::Run(_)) => {
-                Vector::splat(simd, even).zip(Vector::splat(simd, odd))[0]
+            (Self::Same(value), _) => return Vector::splat(simd, value),
+            (Self::Alternating(values), Site::Picked(picked)) => {
+                pick(picked.indices, lanes.lanes_mut(), |index| values[index % 2]);
             }
-            (Self::Each(values), Site::Run(at)) => {
-                let rest = values.get(tile.first.wrapping_add(at)..).unwrap_or_default();
-                if rest.len() >= Vector::<S, T>::LANES {
-                    Vector::load(simd, rest)
-                } else {
-                    self.gather(simd, tile, site)
+            (Self::Alternating([even, odd]), _) => {
+                return Vector::splat(simd, even).zip(Vector::splat(simd, odd))[0];
+            }
+            (Self::Each(values), Site::Picked(picked)) => {
+                pick(picked.indices, lanes.lanes_mut(), |index| nearest(values, tile.first, index));
+            }
+            (Self::Each(values), Site::Run(at) | Site::Pairs(at)) => {
+                let from = tile.first.wrapping_add(at);
+                if from < values.len().saturating_sub(Vector::<S, T>::LANES - 1) {
+                    return Vector::load(simd, &values[from..]);
                 }
+                pad(values, from, lanes.lanes_mut());
             }
-            _ => self.gather(simd, tile, site),
         }
+        lanes
     }
+}
 
-    #[inline(always)]
-    fn gather<S: Simd>(self, simd: S, tile: &Tile, site: Site) -> Vector<S, T> {
-        let mut vector = Vector::splat(simd, T::zeroed());
-        self.gather_into(tile, site, vector.lanes_mut());
-        vector
-    }
+/// The parameter of a value. One beyond the fill borrows a valid one.
+#[inline(always)]
+fn nearest<T: Copy>(values: &[T], first: usize, index: usize) -> T {
+    values[first.wrapping_add(index).min(values.len() - 1)]
+}
 
-    #[inline(never)]
-    fn gather_into(self, tile: &Tile, site: Site, lanes: &mut [T]) {
-        for (lane, value) in lanes.iter_mut().enumerate() {
-            *value = match site {
-                Site::Picked(picked) => self.one(tile, picked.indices[lane] as usize),
-                Site::Run(at) | Site::Pairs(at) => self.one(tile, at + lane),
-            };
-        }
+#[cold]
+fn pad<T: Copy>(values: &[T], first: usize, lanes: &mut [T]) {
+    for (index, lane) in lanes.iter_mut().enumerate() {
+        *lane = nearest(values, first, index);
     }
 }

@@ -29,7 +29,7 @@ impl<T: Float> Laplace<T> {
 
 impl<T: Float> Kernel for Laplace<T> {
     type Value = T;
-    const LAYOUT: Layout = Layout::of::<T>(1).slower(3);
+    const LAYOUT: Layout = Layout::of::<T>(1).slower(3).rejecting();
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
         exponentials(tile, Words::All, self.scale, out);

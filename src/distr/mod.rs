@@ -32,6 +32,7 @@ mod weibull;
 pub(crate) mod kernel;
 mod lanes;
 pub(crate) mod retry;
+mod undecided;
 mod variates;
 
 pub use bernoulli::Bernoulli;

@@ -7,7 +7,9 @@ use crate::error::{Error, same_length};
 use crate::math::Float;
 use crate::simd::{Simd, update, vectorize};
 
-/// The normal distribution, by Box and Muller's transform. Values reach 9.4 deviations.
+/// The normal distribution. Values reach 9.4 deviations.
+///
+/// By a ziggurat in `f64`, and by Box and Muller's transform in `f32`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Normal<T> {
     pub(super) mean: T,
@@ -67,11 +69,7 @@ fn shift_and_scale<S: Simd, T: Float>(
 
 impl<T: Float> Kernel for Normal<T> {
     type Value = T;
-    const LAYOUT: Layout = Layout::of::<T>(1).slower(4).paired(if T::IS_SINGLE {
-        Pair::Normal32
-    } else {
-        Pair::Normal64
-    });
+    const LAYOUT: Layout = Layout::of::<T>(1).slower(3).rejecting().paired(Pair::Normal);
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
         normals(tile, Words::All, out);

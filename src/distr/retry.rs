@@ -4,20 +4,17 @@
 //! own position in the stream. So no value depends on how many attempts another one took.
 
 use crate::key::{Blocks, Counter, Domain, Key, Offsets};
-use crate::simd::{Cpu, MAX_LANES, Simd, Unsigned, Vector, ones};
-
-/// The most values in a tile of a kernel that rejects.
-pub const MAX_TILE: usize = 2048;
+use crate::simd::{Cpu, Lane, MAX_LANES, Simd, Unsigned, Vector};
 
 /// Keeps apart the words that one attempt at one value may need. The numbers are in the format.
 #[derive(Clone, Copy)]
 pub enum Slot {
-    /// The attempt's words. Those beyond 128 bits come from slot 1.
+    /// The attempt's words.
     Words = 0,
     /// More bits for a uniform that sets a magnitude.
-    Magnitude = 2,
+    Magnitude = 1,
     /// More bits for a uniform that is compared with a probability.
-    Coin = 3,
+    Coin = 2,
 }
 
 /// The source of extra words for the values of a tile.
@@ -45,46 +42,69 @@ impl Retry {
         bytemuck::must_cast(self.key.block(counter))
     }
 
-    /// The words of an attempt, for each picked value. Only the first `needed` are random.
+    /// The 128 bits of an attempt, for each picked value.
+    #[inline(always)]
+    pub fn blocks<const N: usize>(&self, slot: Slot, picked: Picked, out: &mut Blocks<N>) {
+        let Picked { indices, count, attempt } = picked;
+        let counter =
+            Counter { domain: Domain::Retry, index: self.position, slot: slot as u8, attempt };
+        let offsets = Offsets { steps: &indices[..N], stride: self.stride, count };
+        self.key.blocks(self.cpu, &counter, &offsets, out.as_flattened_mut());
+    }
+
+    /// The same as words, for one vector of values. Words of 64 bits come twice.
     #[inline(always)]
     pub fn words<S: Simd, W: Unsigned>(
         &self,
         simd: S,
+        slot: Slot,
         picked: Picked,
-        needed: usize,
     ) -> [Vector<S, W>; 4] {
-        let [a, b, c, d] = self.block(simd, picked, 0);
+        // The idle lanes get words that look ordinary, so that they take no slow path.
+        let mut blocks = [[0x5555_5555; MAX_LANES]; 4];
+        self.blocks(slot, picked, &mut blocks);
+        let [a, b, c, d] = rows(simd, &blocks, 0);
         if W::BITS == 32 {
             return [a.cast(), b.cast(), c.cast(), d.cast()];
         }
-        let [e, f, g, h] = if needed > 2 { self.block(simd, picked, 1) } else { [a, b, c, d] };
-        [a.zip(b)[0].cast(), c.zip(d)[0].cast(), e.zip(f)[0].cast(), g.zip(h)[0].cast()]
-    }
-
-    #[inline(always)]
-    fn block<S: Simd>(&self, simd: S, picked: Picked, slot: u8) -> [Vector<S, u32>; 4] {
-        let Picked { indices, count, attempt } = picked;
-        let counter = Counter { domain: Domain::Retry, index: self.position, slot, attempt };
-        let offsets = Offsets { steps: indices, stride: self.stride, count };
-        // The idle lanes get words that look ordinary, so that they take no slow path.
-        let mut out: Blocks = [[0x5555_5555; MAX_LANES]; 4];
-        self.key.blocks(self.cpu, &counter, &offsets, &mut out);
-        let [a, b, c, d] = &out;
-        [Vector::load(simd, a), Vector::load(simd, b), Vector::load(simd, c), Vector::load(simd, d)]
+        let (low, high) = (a.zip(b)[0].cast(), c.zip(d)[0].cast());
+        [low, high, low, high]
     }
 }
 
-/// Values gathered into the lanes of one vector, for one attempt.
+/// The four words of the blocks from `at` on.
+#[inline(always)]
+pub fn rows<S: Simd, const N: usize>(
+    simd: S,
+    [a, b, c, d]: &Blocks<N>,
+    at: usize,
+) -> [Vector<S, u32>; 4] {
+    let [a, b, c, d] = [&a[at..], &b[at..], &c[at..], &d[at..]];
+    [Vector::load(simd, a), Vector::load(simd, b), Vector::load(simd, c), Vector::load(simd, d)]
+}
+
+/// The most values that are picked at a time.
+pub const MOST_PICKED: usize = 64;
+
+/// Values gathered side by side, for one attempt.
 #[derive(Clone, Copy)]
 pub struct Picked<'a> {
     /// Indices within the tile. Those after the first `count` are valid, but idle.
-    pub indices: &'a [u32; MAX_LANES],
+    pub indices: &'a [u16; MOST_PICKED],
     pub count: usize,
     /// Attempt 0 uses the stream's words.
     pub attempt: u32,
 }
 
 impl Picked<'_> {
+    /// Each value's item, where value i has item `stride` i of `bytes`.
+    #[inline(always)]
+    pub fn gather<S: Simd, T: Lane>(self, simd: S, bytes: &[u8], stride: usize) -> Vector<S, T> {
+        let mut lanes = Vector::splat(simd, T::zeroed());
+        pick(self.indices, lanes.lanes_mut(), item_of::<T>(bytes, stride));
+        lanes
+    }
+
     /// Writes each lane to the place of its value.
     #[inline(always)]
     pub fn scatter<T: Copy>(self, lanes: &[T], out: &mut [T]) {
@@ -94,76 +114,17 @@ impl Picked<'_> {
     }
 }
 
-/// The values of a tile that a first, quick pass could not finish.
-pub struct Undecided([u64; MAX_TILE / 64]);
-
-impl Undecided {
-    /// How many values are retried together.
-    const BATCH: usize = 448;
-
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self([0; _])
+/// Sets each lane to `item` of its index. Inlined and unrolled, this would swamp the registers.
+#[inline(never)]
+pub fn pick<T>(indices: &[u16; MOST_PICKED], lanes: &mut [T], item: impl Fn(usize) -> T) {
+    for (lane, &index) in lanes.iter_mut().zip(indices) {
+        *lane = item(index as usize);
     }
+}
 
-    /// Marks the values from `at` on, which must be a multiple of the mask's number of lanes.
-    #[inline(always)]
-    pub fn mark(&mut self, at: usize, mask: u32) {
-        self.0[at / 64 % (MAX_TILE / 64)] |= u64::from(mask) << (at % 64);
-    }
-
-    pub fn mark_all(&mut self) {
-        self.0.fill(u64::MAX);
-    }
-
-    #[inline(always)]
-    pub fn any(&self) -> bool {
-        self.0.iter().fold(0, |all, bits| all | bits) != 0
-    }
-
-    /// Gives the marked values below `len` to `attempt`, `lanes` at a time, until it has accepted
-    /// them all. It returns a mask of the lanes that it accepts.
-    #[inline(always)]
-    pub fn settle(
-        &self,
-        len: usize,
-        lanes: usize,
-        first_attempt: u32,
-        mut attempt: impl FnMut(Picked) -> u32,
-    ) {
-        let (mut queue, mut next_word) = ([0; Self::BATCH + 64 + MAX_LANES], 0);
-        while 64 * next_word < len {
-            let mut queued = self.enqueue(&mut next_word, len, &mut queue);
-            let mut number = first_attempt;
-            while queued > 0 {
-                let (mut at, mut kept) = (0, 0);
-                while at < queued {
-                    let indices = queue[at..].first_chunk().expect("the queue has slack");
-                    let count = lanes.min(queued - at);
-                    let accepted = attempt(Picked { indices, count, attempt: number });
-                    for lane in ones(u64::from(!accepted) & ((1 << count) - 1)) {
-                        queue[kept] = queue[at + lane];
-                        kept += 1;
-                    }
-                    at += lanes;
-                }
-                (queued, number) = (kept, number + 1);
-            }
-        }
-    }
-
-    /// Lists marked values until a batch is full, and returns their number.
-    #[inline(never)]
-    fn enqueue(&self, next_word: &mut usize, len: usize, queue: &mut [u32]) -> usize {
-        let mut queued = 0;
-        while 64 * *next_word < len && queued < Self::BATCH {
-            let first = 64 * *next_word;
-            for bit in ones(self.0[*next_word] & u64::MAX >> (first + 64).saturating_sub(len)) {
-                queue[queued] = (first + bit) as u32;
-                queued += 1;
-            }
-            *next_word += 1;
-        }
-        queued
+/// Made apart from any backend, so that [`pick`] is compiled for it only once.
+fn item_of<T: Lane>(bytes: &[u8], stride: usize) -> impl Fn(usize) -> T {
+    move |index| {
+        bytemuck::pod_read_unaligned(&bytes[stride * size_of::<T>() * index..][..size_of::<T>()])
     }
 }

@@ -29,7 +29,7 @@ impl<T: Float> StudentT<T> {
 
 impl<T: Float> Kernel for StudentT<T> {
     type Value = T;
-    const LAYOUT: Layout = Layout::of::<T>(2).slower(4);
+    const LAYOUT: Layout = Layout::of::<T>(2).slower(4).rejecting();
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
         // From here on the law is normal to the last bit, and smaller exponents would underflow.

@@ -28,7 +28,7 @@ impl<T: Float> Weibull<T> {
 
 impl<T: Float> Kernel for Weibull<T> {
     type Value = T;
-    const LAYOUT: Layout = Layout::of::<T>(1).slower(8);
+    const LAYOUT: Layout = Layout::of::<T>(1).slower(8).rejecting();
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
         // In two factors, so that the power cannot overflow or underflow before it is scaled.

@@ -16,8 +16,7 @@ use bytemuck::{Pod, Zeroable};
 
 const MAGIC: [u8; 5] = *b"LNRND";
 const FORMAT: u8 = 1;
-const PAIRED: [Layout; 4] =
-    [Normal::<f32>::LAYOUT, Normal::<f64>::LAYOUT, Gamma::<f32>::LAYOUT, Gamma::<f64>::LAYOUT];
+const PAIRED: [Layout; 2] = [Normal::<f32>::LAYOUT, Gamma::<f32>::LAYOUT];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -86,8 +86,8 @@ impl Engine {
         tape.seek(span.start);
         ahead.clear();
         with_scratch::<K::Value, { Lookahead::MOST }>(count, |values| {
-            kernel.produce(tape, 0, &mut values[..count]);
-            ahead.values.extend(values[..count].iter().copied().map(bits));
+            kernel.produce(tape, 0, values);
+            ahead.values.extend(values.iter().copied().map(bits));
         });
         tape.seek(span.start + if span.mid_pair { K::LAYOUT.bytes(1) as u128 } else { 0 });
         (ahead.next, ahead.source) = (usize::from(span.mid_pair), source);

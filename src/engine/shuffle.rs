@@ -86,7 +86,7 @@ impl Engine {
         let layout = Layout::of::<W>(1);
         let span = self.expect_span(layout, count);
         self.tape.seek(span.start);
-        with_scratch::<u64, RUN>(count, |others| {
+        with_scratch::<u64, RUN>(count.min(RUN), |others| {
             for first in (0..count).step_by(RUN) {
                 let (others, retry) =
                     (&mut others[..RUN.min(count - first)], retry_at(&self.tape, layout));

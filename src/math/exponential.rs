@@ -41,18 +41,24 @@ impl<S: Simd, T: Real> Vector<S, T> {
     /// e^x for any x.
     #[inline(always)]
     pub fn exp(self) -> Self {
-        let plain = self.abs().less(Self::PLAIN_EXP).all();
+        if self.abs().less(Self::PLAIN_EXP).all() {
+            return self.exp_of_moderate();
+        }
         // Beyond this every result is zero or infinite.
         let limit = 1.25 * Self::PLAIN_EXP;
-        let (k, excess) = if plain { self } else { self.min(limit).max(-limit) }.reduce();
-        if plain {
-            return ((excess + 1.0).bits() + (k.bits() << T::FRACTION_BITS)).cast();
-        }
+        let (k, excess) = self.min(limit).max(-limit).reduce();
         // 2^k may not be representable, but two halves of it are, and only the last step rounds.
         let half = (k - Self::ROUNDER).mul_add(0.5, Self::ROUNDER);
         let rest = k - half + Self::ROUNDER;
         ((excess + 1.0) * half.power_of_two() * rest.power_of_two())
             .replace(self.is_nan(), f64::NAN)
+    }
+
+    /// e^x for x of magnitude below 86, or 707 in `f64`.
+    #[inline(always)]
+    pub fn exp_of_moderate(self) -> Self {
+        let (k, excess) = self.reduce();
+        ((excess + 1.0).bits() + (k.bits() << T::FRACTION_BITS)).cast()
     }
 
     /// e^x - 1, accurate near zero, for x from 0 to 80.

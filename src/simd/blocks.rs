@@ -2,6 +2,7 @@
 
 use super::{Cpu, Lane, MAX_LANES, Simd, Vector, vectorize};
 use bytemuck::{Pod, Zeroable};
+use core::mem::MaybeUninit;
 
 /// Calls `f` with the index of each block of `len` values in `out`, and with the block.
 ///
@@ -48,17 +49,14 @@ pub fn update<S: Simd, T: Lane>(
     );
 }
 
-/// Calls `f` with room for `len` values, up to `MOST`, in whole blocks. A short job clears less.
+/// Calls `f` with `len` zeros, up to `MOST`, on the stack. A short job clears less.
+#[allow(unsafe_code)]
 #[inline(always)]
 pub fn with_scratch<T: Copy + Zeroable, const MOST: usize>(len: usize, f: impl FnOnce(&mut [T])) {
-    let (mut few, mut many);
-    f(if len <= 2 * MAX_LANES {
-        few = [T::zeroed(); 2 * MAX_LANES];
-        &mut few
-    } else {
-        many = [T::zeroed(); MOST];
-        &mut many
-    });
+    let mut room = [MaybeUninit::uninit(); MOST];
+    room[..len].fill(MaybeUninit::new(T::zeroed()));
+    // SAFETY: the line above initialised just these.
+    f(unsafe { room[..len].assume_init_mut() });
 }
 
 /// Fills `out` with the low parts of the `W`s that `f` makes, of which there may be `MOST`.
@@ -73,7 +71,7 @@ pub fn narrowed<W: Lane, T: Pod, const MOST: usize>(
         return f(bytemuck::cast_slice_mut(out));
     }
     with_scratch::<W, MOST>(out.len(), |wide| {
-        f(&mut wide[..out.len()]);
+        f(wide);
         vectorize!(cpu, |_simd| {
             for (out, &wide) in out.iter_mut().zip(wide.iter()) {
                 *out = narrow(wide);

@@ -150,6 +150,16 @@ impl<S: Simd, T: Lane> Vector<S, T> {
 }
 
 impl<S: Simd, T: Unsigned> Vector<S, T> {
+    /// 0, 1, 2 and so on.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn indices(simd: S) -> Self {
+        Self::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| T::truncate(lane as u64),
+        )
+    }
+
     #[cfg_attr(optimised, inline(always))]
     pub fn any(self) -> bool {
         self.simd.any::<T>(self.register)
@@ -165,27 +175,6 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
         self.simd.bitmask::<T>(self.register)
     }
 
-    /// The high and the low half of the full product with `factor`.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn widening_mul(self, factor: T) -> [Self; 2] {
-        const LOW: u64 = 0xFFFF_FFFF;
-        let (words, factor): (_, u64) = (self.cast::<u64>(), factor.into());
-        // Spread as halves, or the compiler forgets that only the low half of a lane is multiplied.
-        let low_factor = Vector::splat(self.simd, factor as u32).cast::<u64>();
-        let high_factor = Vector::splat(self.simd, (factor >> 32) as u32).cast::<u64>();
-        let (low, high) = (words * low_factor, (words >> 32) * low_factor);
-        if T::BITS == 32 {
-            return [((low >> 32) | (high & !LOW)).cast(), self * factor];
-        }
-        let mut middle = high + (low >> 32);
-        let mut top = middle >> 32;
-        if factor > LOW {
-            middle = (middle & LOW) + words * high_factor;
-            top = top + (middle >> 32) + (words >> 32) * high_factor;
-        }
-        [top.cast(), ((middle << 32) | (low & LOW)).cast()]
-    }
-
     /// The top 24 or 53 bits, exactly, as a whole number.
     #[cfg_attr(optimised, inline(always))]
     pub fn top_to_float<F: Real<Bits = T>>(self) -> Vector<S, F> {
@@ -196,6 +185,17 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
     #[cfg_attr(optimised, inline(always))]
     pub fn to_float<F: Real<Bits = T>>(self) -> Vector<S, F> {
         Vector::new(self.simd, self.simd.to_float::<F>(self.register))
+    }
+}
+
+impl<S: Simd> Vector<S, u32> {
+    /// The high and the low half of the full product with `factor`.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn widening_mul(self, factor: u32) -> [Self; 2] {
+        // Spread as halves, or the compiler forgets that only the low half of a lane is multiplied.
+        let (words, factors) = (self.cast::<u64>(), Self::splat(self.simd, factor));
+        let (even, odd) = (words * factors.cast::<u64>(), (words >> 32) * factors.cast::<u64>());
+        [((even >> 32) | (odd & !0xFFFF_FFFF)).cast(), self * factors]
     }
 }
 

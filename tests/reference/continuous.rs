@@ -1,11 +1,8 @@
 //! The distributions of floats.
 
-use super::Family;
 use super::math::{Real, exp, exp_m1, horner, ln, sin_cos, two_to};
-use super::stream::Stream;
-
-const MAGNITUDE: u128 = 2;
-const COIN: u128 = 3;
+use super::stream::{Key, Stream};
+use super::{COIN, Family, MAGNITUDE, ziggurat};
 
 /// Uniform in (0, 1). `more` gives the bits that refine a small `f32`.
 fn open_unit<T: Real>(word: u64, more: impl FnOnce() -> u128) -> T {
@@ -16,11 +13,18 @@ fn open_unit<T: Real>(word: u64, more: impl FnOnce() -> u128) -> T {
     T::whole(whole).mul_add(T::one().below() * T::of(step), T::of(step / 2.0))
 }
 
+fn exponential_of<T: Real>(word: u64, key: Key, address: u128, slot: u128) -> T {
+    let more = |round| key.retry(address, slot, round << 16);
+    if T::BYTES == 4 {
+        -ln(open_unit::<T>(word, || more(0)))
+    } else {
+        T::of(ziggurat::variate(false, word, more))
+    }
+}
+
 /// An exponential variate from the word at `address`.
 pub fn exponential<T: Real>(stream: &mut Stream, address: u128) -> T {
-    -ln(open_unit::<T>(stream.read(address, T::BYTES) as u64, || {
-        stream.key.retry(address, MAGNITUDE, 0)
-    }))
+    exponential_of(stream.read(address, T::BYTES) as u64, stream.key, address, MAGNITUDE)
 }
 
 fn negate_if_odd<T: Real>(value: T, word: u64) -> T {
@@ -34,11 +38,22 @@ fn on_circle<T: Real>(radius: T, word: u64) -> [T; 2] {
     point.map(|coordinate| negate_if_odd(radius, word) * coordinate)
 }
 
-/// One half of the pair whose radius and angle words lie `stride` apart.
+/// A pair of normals in `f32`. One `f64` is made of the first word alone.
+fn normals<T: Real>(words: [u64; 2], key: Key, address: u128, attempt: u128) -> [T; 2] {
+    let more = |round: u128| key.retry(address, MAGNITUDE, round << 16 | attempt);
+    if T::BYTES == 8 {
+        return [T::of(ziggurat::variate(true, words[0], more)); 2];
+    }
+    on_circle((ln(open_unit::<T>(words[0], || more(0))) * T::of(-2.0)).sqrt(), words[1])
+}
+
+/// The normal at `at`. The two words of a pair lie `stride` apart.
 fn normal<T: Real>(stream: &mut Stream, at: u128, second: bool, stride: u128) -> T {
-    let pair = if second { at - stride } else { at };
-    let radius = (exponential::<T>(stream, pair) * T::of(2.0)).sqrt();
-    on_circle(radius, stream.read(pair + stride, T::BYTES) as u64)[usize::from(second)]
+    let (paired, key) = (T::BYTES == 4, stream.key);
+    let first = if paired && second { at - stride } else { at };
+    let mut word = |address| stream.read(address, T::BYTES) as u64;
+    let words = [word(first), if paired { word(first + stride) } else { 0 }];
+    normals(words, key, first, 0)[usize::from(second)]
 }
 
 /// A gamma variate, as v and e in v exp(-e / shape).
@@ -49,12 +64,10 @@ fn gamma<T: Real>(stream: &mut Stream, at: u128, second: bool, shape: T) -> (T, 
     let mut coin = stream.read(at + size, T::BYTES) as u64;
     for attempt in 0.. {
         if attempt > 0 {
-            let bytes = [0, 1].map(|slot| key.retry(at, slot, attempt).to_le_bytes()).concat();
-            let word = |i: usize| {
-                bytes[i * T::BYTES..][..T::BYTES].iter().rfold(0, |w, &b| w << 8 | u64::from(b))
+            let word = |i: u32| {
+                (key.retry(at, 0, attempt).rotate_right(i * T::BITS) % (1 << T::BITS)) as u64
             };
-            let unit = open_unit::<T>(word(0), || key.retry(at, MAGNITUDE, attempt));
-            (z, coin) = (on_circle((ln(unit) * T::of(-2.0)).sqrt(), word(1))[0], word(2));
+            (coin, z) = (word(0), normals([word(1), word(2)], key, at, attempt)[0]);
         }
         let w = z.mul_add(one / (d.sqrt() * T::of(3.0)), one);
         let t = w - one;
@@ -78,7 +91,7 @@ fn scaled_gamma<T: Real>(stream: &mut Stream, at: u128, second: bool, shape: T, 
     let size = T::BYTES as u128;
     if shape == T::one() {
         let coin = stream.read(at + size, T::BYTES) as u64;
-        return -ln(open_unit::<T>(coin, || stream.key.retry(at, COIN, 0))) * scale;
+        return exponential_of::<T>(coin, stream.key, at, COIN) * scale;
     } else if shape == T::of(0.5) {
         let z = normal::<T>(stream, at, second, 2 * size);
         return z * z * T::of(0.5) * scale;

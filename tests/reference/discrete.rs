@@ -1,5 +1,6 @@
 //! The distributions of integers.
 
+use super::COIN;
 use super::continuous::exponential;
 use super::math::{exp, horner, ln_1p, two_to};
 use super::stream::Stream;
@@ -23,8 +24,23 @@ pub fn up_to(stream: &mut Stream, at: u128, bytes: usize, top: u128) -> u128 {
     (accepted / words).try_into().unwrap()
 }
 
+/// The same for a type of 64 bits, from halves of words.
+pub fn up_to_in_halves(stream: &mut Stream, at: u128, top: u64) -> u128 {
+    let doublings = (0..).find(|doublings| (u128::from(top) + 1) << doublings > 1 << 47).unwrap();
+    let span = (u128::from(top) + 1) << doublings;
+    let (key, first, blocks) = (stream.key, stream.read(at, 8), span.div_ceil(1 << 32));
+    let attempt = |attempt| {
+        let (bits, tries) = if attempt == 0 { (first, 1) } else { (key.retry(at, 0, attempt), 3) };
+        let half = |i: u32| u128::from((bits >> (32 * i)) as u32);
+        let mut products = (0..tries).map(|i| half(i) * blocks);
+        let block = products.find(|product| product % (1 << 32) >= (1 << 32) % blocks)? >> 32;
+        Some(block << 32 | half(tries)).filter(|&number| number < span)
+    };
+    (0..).find_map(attempt).unwrap() >> doublings
+}
+
 pub fn bernoulli(stream: &mut Stream, at: u128, p: f64) -> bool {
-    let coin = stream.read(at, 2) << 64 | u128::from(stream.key.retry(at, 3, 0) as u64);
+    let coin = stream.read(at, 2) << 64 | u128::from(stream.key.retry(at, COIN, 0) as u64);
     coin < (p * two_to(80)) as u128
 }
 
@@ -76,45 +92,63 @@ pub fn count(stream: &mut Stream, at: u128, mean: f64, binomial: Option<(f64, f6
     if mean < 32.0 {
         return invert(first, mean, binomial);
     }
-    let (variance, skew) =
-        binomial.map_or((mean, 1.0), |(_, p)| (mean - mean * p, p.mul_add(-2.0, 1.0)));
-    let sd = variance.sqrt();
-    let c0 = skew.mul_add(-0.1815, mean - mean.floor() + 0.5);
-    let (c1, c2, c3) = (sd.mul_add(2.4284, 0.7503), skew * 1.5576, sd * 3.0914);
-    let (pole, height) = (sd.mul_add(0.0543, -0.0059), sd.mul_add(1.0688, 0.4723));
+    let (variance, skew) = binomial
+        .map_or((mean, 1.0 / 6.0), |(_, p)| (mean - mean * p, p.mul_add(-1.0 / 3.0, 1.0 / 6.0)));
+    let (sd, whole) = (variance.sqrt(), mean.round_ties_even());
+    let x = [mean - whole - skew, sd + 0.29536, skew];
+    let scale = horner(1.0 / sd, &[0.99126, -0.31899, -0.93931]) * 4096.0;
+    let (top, bottom) = ([6.70493e-6, 0.0162704, 0.731897, 1.51737], [0.00290365, 0.203748, 1.0]);
     let attempt = |attempt| {
         let word = if attempt == 0 { first } else { key.retry(at, 0, attempt) as u64 };
         let u = (word >> 12 | 1) as f64 * two_to(-52) - 0.5;
-        let edge = 0.5 - u.abs();
-        let k =
-            (c3.mul_add(u, c2).mul_add(u, c1) + pole / edge).mul_add(u, c0).floor() + mean.floor();
-        let slope = (c3 * 3.0).mul_add(u, c2 * 2.0).mul_add(u, c1) + pole * 0.5 / (edge * edge);
-        let room = pmf(k, mean, binomial.map(|(n, _)| n)) * slope * (sd * (4096.0 / height))
-            - (word % 4096) as f64;
-        let accepted = room >= 1.0 || (key.retry(at, 3, attempt) as u64 as f64) < room * two_to(64);
+        let t = u.mul_add(-u, 0.25);
+        let ratio = horner(t, &top) / (t * horner(t, &bottom));
+        let k = (horner(u * ratio, &x) + (whole + 1.5 * two_to(52))) - 1.5 * two_to(52);
+        let derivative = |c: &[f64]| horner(t, &[c[0], 2.0 * c[1], 3.0 * c[2]]);
+        let fall =
+            ratio.mul_add(derivative(&bottom), -derivative(&top[1..])) / (t * horner(t, &bottom));
+        let slope = (2.0 * u * u).mul_add(fall, ratio) * horner(u * ratio, &[x[1], 2.0 * skew]);
+        let room = pmf(k, mean, binomial.map(|(n, _)| n)) * (slope * scale) - (word % 4096) as f64;
+        let accepted =
+            room >= 1.0 || (key.retry(at, COIN, attempt) as u64 as f64) < room * two_to(64);
         accepted.then_some(k as u64)
     };
     (0..).find_map(attempt).unwrap()
 }
 
 fn invert(word: u64, mean: f64, binomial: Option<(f64, f64)>) -> u64 {
-    let (ln_first, growth, odds) = match binomial {
-        None => (-mean, mean, 0.0),
-        Some((n, p)) => (n * ln_1p(-p), n * (p / (1.0 - p)), p / (1.0 - p)),
+    let (first, growth, odds) = match binomial {
+        None => (1.0 / exp(mean), mean.abs(), 0.0),
+        Some((n, p)) => (exp(n * ln_1p(-p)), n * (p / (1.0 - p)), p / (1.0 - p)),
     };
-    let mut terms = vec![exp(ln_first)];
+    let (mut products, mut inverse_factorials) = (vec![first], vec![1.0]);
     for k in 0..119 {
-        terms.push(terms[k] * ((growth - odds * k as f64) * (1.0 / (k + 1) as f64)));
+        products.push(products[k] * (growth - odds * k as f64));
+        inverse_factorials.push(inverse_factorials[k] / (k + 1) as f64);
     }
-    let (u, mut sum) = ((word >> 1) as f64 * two_to(-63), 0.0);
-    let mut add = |term: &f64| {
-        sum += term;
-        sum
-    };
-    if u < 1.0 - two_to(-20) {
-        return terms.iter().position(|term| add(term) >= u).unwrap() as u64;
+    let (u, mut terms) =
+        ((word >> 1) as f64 * two_to(-63), products.iter().zip(inverse_factorials));
+    if u >= 1.0 - two_to(-20) {
+        let (beyond, mut sum) = ((!word as f64 + 0.5) * two_to(-64), 0.0);
+        let passes = |(product, inverse)| {
+            sum += product * inverse;
+            sum > beyond
+        };
+        return terms.rposition(passes).unwrap() as u64;
     }
-    terms.iter().rposition(|term| add(term) > (!word as f64 + 0.5) * two_to(-64)).unwrap() as u64
+    let mut left = if binomial.is_some() { u - first } else { u.mul_add(exp(mean), -1.0) };
+    let mut steps = 0;
+    for (product, inverse) in terms.skip(1) {
+        if left < 0.0 {
+            break;
+        }
+        left = match binomial {
+            None => left.mul_add(1.0 / growth, -inverse),
+            Some(_) => product.mul_add(-inverse, left),
+        };
+        steps += 1;
+    }
+    steps
 }
 
 fn pmf(k: f64, mean: f64, trials: Option<f64>) -> f64 {

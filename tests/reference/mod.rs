@@ -1,4 +1,5 @@
-//! Format 1, as plainly as it can be written: one value at a time, with no code from `src/`.
+//! Format 1, as plainly as it can be written: one value at a time, with no code from `src/`, and only
+//! the ziggurats' tables.
 //!
 //! `docs/format.md` is the same in words. Tests and fuzzers hold every backend to it.
 
@@ -6,8 +7,13 @@ mod continuous;
 mod discrete;
 pub mod math;
 pub mod stream;
+mod ziggurat;
 
 use stream::{Key, Stream};
+
+/// The slots of retry bits, after that of an attempt's words.
+const MAGNITUDE: u128 = 1;
+const COIN: u128 = 2;
 
 /// The distributions of floats. Each has up to two parameters, in the library's order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,10 +79,10 @@ impl Law {
             Self::Bits { bytes } => (bytes as u128, 1, 0),
             Self::Int { bytes, .. } => (bytes.max(4) as u128, 1, 0),
             Self::Float { bytes, family, .. } => {
-                let (size, double) = (bytes as u128, u8::from(bytes == 8));
+                let (size, single) = (bytes as u128, u8::from(bytes == 4));
                 match family {
-                    Family::Normal | Family::LogNormal => (size, 1, 1 + double),
-                    Family::Gamma | Family::ChiSquared => (size, 2, 3 + double),
+                    Family::Normal | Family::LogNormal => (size, 1, single),
+                    Family::Gamma | Family::ChiSquared => (size, 2, 3 * single),
                     Family::StudentT => (size, 2, 0),
                     Family::Beta => (size, 4, 0),
                     _ => (size, 1, 0),
@@ -128,7 +134,10 @@ impl Reference {
         match *law {
             Law::Bits { bytes } => stream.read(at, bytes),
             Law::Int { bytes, low, high, .. } => {
-                let offset = discrete::up_to(stream, at, bytes.max(4), high.wrapping_sub(low));
+                let offset = match bytes {
+                    8 => discrete::up_to_in_halves(stream, at, high.wrapping_sub(low) as u64),
+                    _ => discrete::up_to(stream, at, bytes.max(4), high.wrapping_sub(low)),
+                };
                 low.wrapping_add(offset) & u128::MAX >> (128 - 8 * bytes)
             }
             Law::Float { bytes: 4, family, a, b } => {
@@ -152,9 +161,9 @@ impl Reference {
         let bytes = if population <= 1 << 28 { 4 } else { 8 };
         let mut moved = std::collections::HashMap::new();
         let step = |place: u64| {
-            let law =
-                Law::Int { bytes, signed: false, low: place.into(), high: (population - 1).into() };
-            let other = self.draw(&law) as u64;
+            let (at, _) = self.skip(&Law::Bits { bytes }, 1).expect("the stream has not ended");
+            let top = (population - 1 - place).into();
+            let other = place + discrete::up_to(&mut self.stream, at, bytes, top) as u64;
             let here = moved.get(&place).copied().unwrap_or(place);
             moved.insert(other, here).unwrap_or(other)
         };

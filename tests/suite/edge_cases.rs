@@ -138,7 +138,7 @@ fn bad_parameters_are_named_with_their_value_and_rule() {
 
 #[test]
 fn a_refusal_leaves_the_engine_as_it_was() {
-    let (mut rng, normal) = (Engine::new(1), Normal::new(0.0_f64, 1.0).unwrap());
+    let (mut rng, normal) = (Engine::new(1), Normal::new(0.0_f32, 1.0).unwrap());
     normal.draw(&mut rng);
     let before = rng.clone();
     refused(Normal::each(&[0.0; 3], &[1.0; 2]), "sds must have length 3, but has length 2");
@@ -148,7 +148,7 @@ fn a_refusal_leaves_the_engine_as_it_was() {
         Poisson::<u32>::each(&[1.0; 3]).unwrap().fill(&mut rng, &mut [0; 4]),
         "out must have length 3",
     );
-    refused(normal.try_skip(&mut rng, 1 << 69), "2^70 words");
+    refused(normal.try_skip(&mut rng, 1 << 70), "2^70 words");
     refused(normal.try_skip(&mut rng, u128::MAX), "2^70 words");
     refused(rng.sample_distinct(3, 4), "count must be at most the population, but is 4");
     refused(rng.sample_distinct(u64::MAX, usize::MAX / 2), "memory");

@@ -76,7 +76,7 @@ fn golden_values_are_unchanged() {
 
 #[test]
 fn the_stored_checkpoint_opens_mid_pair() {
-    let normal = Normal::new(0.0_f64, 1.0).unwrap();
+    let normal = Normal::new(0.0_f32, 1.0).unwrap();
     let mut original = Engine::with_generator(Generator::Xoshiro128StarStar, 2027).stream(3);
     normal.skip(&mut original, 1_000_000_000_001);
     let expected = normal.par_vec(&mut original, 100);

@@ -67,6 +67,33 @@ fn rare_paths_follow_the_reference() {
     }
 }
 
+/// Others are taken once in some ten thousand: a ziggurat's tail, a ziggurat's wedge within a
+/// gamma's retry, the last block of a range of 64 bits, and a tied coin.
+#[test]
+fn long_fills_follow_the_reference() {
+    const LEN: usize = 400_000;
+    let backends = backends("the long fills");
+    let float = |family, a| Law::Float { bytes: 8, family, a, b: 1.0 };
+    let int = |high| Law::Int { bytes: 8, signed: false, low: 0, high };
+    for law in [
+        float(Family::Normal, 0.0),
+        float(Family::Exponential, 1.0),
+        float(Family::Gamma, 1.01),
+        int(1 << 47),
+        int(1 << 63),
+        Law::Poisson { bytes: 4, mean: 0.02 },
+        Law::Poisson { bytes: 4, mean: 50.0 },
+    ] {
+        let mut reference = Reference::new(1, Key::from_number(1, 1));
+        let expected: Vec<u128> = (0..LEN).map(|_| reference.draw(&law)).collect();
+        for (&backend, call) in backends.iter().flat_map(|b| [(b, Call::Fill), (b, Call::Draw)]) {
+            let mut rng = Engine::new(1);
+            rng.set_backend(backend).unwrap();
+            assert!(subject(&law).unwrap().values(&mut rng, call, LEN, 0) == expected, "{law:?}");
+        }
+    }
+}
+
 /// This matters most without optimisation, which CI also runs it with.
 #[test]
 fn every_kernel_fits_a_small_stack() {

@@ -129,7 +129,7 @@ fn damaged_checkpoints_are_refused() {
     }
     // Fields that are impossible, under a checksum that is right.
     for (at, byte, expected) in
-        [(6, 9, "generator"), (7, 9, "pending"), (7, 2, "pending"), (33, 2, "past the end")]
+        [(6, 9, "generator"), (7, 9, "pending"), (7, 1, "pending"), (33, 2, "past the end")]
     {
         let mut bytes = good[..40].to_vec();
         bytes[at] = byte;
@@ -141,7 +141,7 @@ fn damaged_checkpoints_are_refused() {
 #[cfg(feature = "serde")]
 #[test]
 fn serde_keeps_a_pending_half() {
-    let (mut rng, normal) = (Engine::new(1), Normal::new(0.0, 1.0).unwrap());
+    let (mut rng, normal) = (Engine::new(1), Normal::new(0.0_f32, 1.0).unwrap());
     let moments = Moments::of(&normal.par_vec(&mut rng, 7));
     let json = serde_json::to_string(&(&rng, moments)).unwrap();
     let (mut resumed, same): (Engine, Moments) = serde_json::from_str(&json).unwrap();

@@ -120,7 +120,7 @@ fn laws_to_fit() -> Vec<Law> {
         add(Family::Cauchy, &[(0.0, tiny), (-4.0, huge / 1e3)]);
 
         laws.extend(
-            [1e-4, 0.5, 10.0, 31.999, 33.5, 100.0, 1000.0, 4.29e9]
+            [1e-4, 0.07, 0.08, 0.5, 10.0, 31.999, 33.5, 100.0, 1000.0, 4.29e9]
                 .map(|mean| Law::Poisson { bytes, mean }),
         );
         let binomials =
@@ -158,6 +158,9 @@ fn laws_to_fit() -> Vec<Law> {
         (4, 1 << 31),
         (8, (1 << 32) - 1),
         (8, 1 << 32),
+        (8, (1 << 47) - 1),
+        (8, 1 << 47),
+        (8, 3 << 60),
         (8, 1 << 63),
     ];
     laws.extend(unsigned.map(|(bytes, high)| Law::Int { bytes, signed: false, low: 0, high }));
@@ -206,57 +209,81 @@ fn wrong_samplers_do_not_fit() {
 /// Scaling without rejection would pass a test of fit, yet give some residues twice the share.
 #[test]
 fn integers_favour_no_residue() {
-    let check = |values: Vec<u32>| {
+    let check = |values: Vec<u64>| {
         let count = |residue| values.iter().filter(|&&value| value % 3 == residue).count() as f64;
         chi_square((0..3).map(|residue| (count(residue), values.len() as f64 / 3.0)))
     };
-    assert!(
-        check(UniformInt::new(0..3_u32 << 30).unwrap().par_vec(&mut Engine::new(1), 1 << 20))
-            > RIGHT
-    );
-    let words = Bits::<u32>::new().par_vec(&mut Engine::new(1), 1 << 20);
-    assert!(
-        check(words.into_iter().map(|word| (u64::from(word) * 3 / 4) as u32).collect()) < WRONG
-    );
+    let (rng, len) = (&mut Engine::new(1), 1 << 20);
+    let short = UniformInt::new(0..3_u32 << 30).unwrap().par_vec(rng, len);
+    assert!(check(short.into_iter().map(u64::from).collect()) > RIGHT);
+    // In 64 bits it is the top half that is scaled.
+    let long = UniformInt::new(0..3_u64 << 62).unwrap().par_vec(rng, len);
+    assert!(check(long.into_iter().map(|value| value >> 32).collect()) > RIGHT);
+    let words = Bits::<u32>::new().par_vec(rng, len);
+    assert!(check(words.into_iter().map(|word| u64::from(word) * 3 / 4).collect()) < WRONG);
 }
 
-/// The smallest p-value of the counts beyond some deviations.
-fn tails(len: usize, limits: [f32; 3], spoil: impl Fn(f32) -> f32 + Sync) -> f64 {
-    let standard = Normal::new(0.0_f32, 1.0).unwrap();
+/// The smallest p-value of the counts of magnitudes beyond some limits, the least first.
+fn tails<D: Sampler<Output: Into<f64>>>(
+    (sampler, chance_beyond): (D, fn(f64) -> f64),
+    len: usize,
+    limits: &[f64],
+    spoil: fn(f64) -> f64,
+) -> f64 {
     let batches = Engine::new(8).par_batches(
         len,
         1 << 20,
-        || [0.0; 4096],
+        || bytemuck::zeroed_vec(4096),
         |values, rng, range| {
-            let mut far = Vec::new();
+            let (mut far, least) = (Vec::new(), limits[0]);
+            let magnitude = |&x: &D::Output| x.into().abs();
             for _ in range.step_by(values.len()) {
-                standard.fill(rng, values);
-                let suspects = values
-                    .chunks(64)
-                    .filter(|chunk| chunk.iter().fold(false, |any, z| any | (z.abs() > 4.0)));
-                far.extend(suspects.flatten().map(|z| spoil(z.abs())).filter(|&z| z > 4.0));
+                sampler.fill(rng, values);
+                let suspects = values.chunks(64).filter(|chunk| {
+                    chunk.iter().fold(false, |any, x| any | (magnitude(x) > least))
+                });
+                far.extend(suspects.flatten().map(magnitude).filter(|&x| x > least).map(spoil));
             }
             far
         },
     );
-    let p_value = |limit: f32| {
-        let count = batches.iter().flatten().filter(|&&z| z > limit).count() as u64;
-        let law = PoissonLaw::new(len as f64 * two_sided(limit.into())).unwrap();
+    let p_value = |&limit: &f64| {
+        let count = batches.iter().flatten().filter(|&&x| x > limit).count() as u64;
+        let law = PoissonLaw::new(len as f64 * chance_beyond(limit)).unwrap();
         law.cdf(count).min(law.sf(count.saturating_sub(1)))
     };
-    limits.map(p_value).into_iter().fold(1.0, f64::min)
+    limits.iter().map(p_value).fold(1.0, f64::min)
+}
+
+fn tails_hold(
+    len: usize,
+    normal_limits: &[f64],
+    exponential_limits: &[f64],
+    spoil: fn(f64) -> f64,
+) -> [f64; 4] {
+    let beyond: fn(f64) -> f64 = |x| (-x).exp();
+    [
+        tails((Normal::new(0.0_f32, 1.0).unwrap(), two_sided), len, normal_limits, spoil),
+        tails((Normal::new(0.0_f64, 1.0).unwrap(), two_sided), len, normal_limits, spoil),
+        tails((Exponential::new(1.0_f32).unwrap(), beyond), len, exponential_limits, spoil),
+        tails((Exponential::new(1.0_f64).unwrap(), beyond), len, exponential_limits, spoil),
+    ]
+}
+
+/// The limits lie on both sides of where each ziggurat's tail starts.
+#[test]
+fn tails_hold_their_mass() {
+    let check =
+        |spoil| tails_hold(1 << 27, &[3.0, 3.9, 4.04, 4.5, 5.0], &[6.0, 9.0, 9.3, 14.0], spoil);
+    assert!(check(|x| x).iter().all(|&p| p > RIGHT));
+    assert!(check(|x| x * 0.99).iter().all(|&p| p < WRONG));
 }
 
 #[test]
-fn normal_tails_hold_their_mass() {
-    assert!(tails(1 << 27, [4.0, 4.5, 5.0], |z| z) > RIGHT);
-    assert!(tails(1 << 27, [4.0, 4.5, 5.0], |z| z.min(4.99)) < WRONG);
-}
-
-#[test]
-#[ignore = "draws 2^32 values"]
-fn far_normal_tails_hold_their_mass() {
-    assert!(tails(1 << 32, [4.0, 5.0, 5.5], |z| z) > RIGHT);
+#[ignore = "draws 2^32 values of each kind"]
+fn far_tails_hold_their_mass() {
+    let p_values = tails_hold(1 << 32, &[4.0, 4.5, 5.0, 5.5], &[9.0, 12.0, 15.0, 18.0], |x| x);
+    assert!(p_values.iter().all(|&p| p > RIGHT), "{p_values:?}");
 }
 
 fn repeats(values: impl IntoIterator<Item = f64>) -> usize {
@@ -353,7 +380,7 @@ fn successive_fills_of_different_distributions_are_independent() {
             assert!(check(first, second, false) > RIGHT, "{first:?} {second:?}")
         });
     });
-    // A uniform made from the word that set the last normal's radius.
+    // A uniform made from the word that set the last normal.
     assert!(check(&float(8, Family::Normal), &float(8, Family::Uniform), true) < WRONG);
 }
 

@@ -1,57 +1,101 @@
 //! Small means: the value is the number of cumulative probabilities that a uniform reaches.
 
-use super::{Count, Laws};
+use super::laws::{Law, Laws};
 use crate::distr::kernel::Tile;
-use crate::simd::{Simd, Vector, for_each_block, ones};
-use core::ops::{Mul, Sub};
+use crate::distr::lanes::Param::Each;
+use crate::distr::lanes::Site;
+use crate::simd::{MAX_LANES, Simd, Vector, ones, vectorize, with_scratch};
 
 /// With a mean below 32, the chance of this many or more is below 2^-100.
-const MAX_TERMS: usize = 120;
+pub const MAX_TERMS: usize = 120;
 /// Sums from zero lose accuracy near 1, so uniforms from here on are placed from the other end.
-const TAIL: f64 = 1.0 - 1.0 / (1 << 20) as f64;
-const UNIT: f64 = 1.0 / (1_u64 << 63) as f64;
+pub const TAIL: f64 = 1.0 - 1.0 / (1 << 20) as f64;
+pub const UNIT: f64 = 1.0 / (1_u64 << 63) as f64;
+
+/// 1 / k!.
+const INVERSE_FACTORIALS: [f64; MAX_TERMS + 1] = {
+    let (mut inverses, mut k) = ([1.0; MAX_TERMS + 1], 1);
+    while k <= MAX_TERMS {
+        inverses[k] = inverses[k - 1] / k as f64;
+        k += 1;
+    }
+    inverses
+};
+
+/// Writes the values of the small means. If they are `mixed` with large ones, it keeps those.
+pub fn run(law: Law, mixed: bool, tile: &Tile, out: &mut [u64]) {
+    match law {
+        // Spelling out the commonest case lets the compiler drop the others' code.
+        Law::Poisson(Each(means)) if !mixed => vectorize!(tile.cpu(), |simd| {
+            passes(simd.wide(), Law::Poisson(Each(means)), false, tile, out)
+        }),
+        _ => vectorize!(tile.cpu(), |simd| passes(simd.wide(), law, true, tile, out)),
+    }
+}
+
+#[inline(always)]
+fn passes<S: Simd>(simd: S, law: Law, mixed: bool, tile: &Tile, out: &mut [u64]) {
+    const PASS: usize = 256;
+    let lanes = Vector::<S, f64>::LANES;
+    with_scratch::<f64, PASS>(
+        out.len().next_multiple_of(MAX_LANES).min(PASS),
+        #[inline(always)]
+        |starts| {
+            // In two passes, since a CPU cannot look past a chain as long as the whole.
+            for (first, out) in (0..).step_by(PASS).zip(out.chunks_mut(PASS)) {
+                let starts = &mut starts[..out.len().next_multiple_of(lanes)];
+                for (i, start) in starts.chunks_exact_mut(lanes).enumerate() {
+                    let laws = law.at(simd, tile, Site::Run(first + i * lanes));
+                    Terms::start(if mixed { laws.only_small() } else { laws }).store(start);
+                }
+                Tile { bytes: &tile.bytes[8 * first..], ..*tile }.map(
+                    simd,
+                    out,
+                    #[inline(always)]
+                    |at, word, out| {
+                        let laws = law.at(simd, tile, Site::Run(first + at));
+                        let small = if mixed { laws.only_small() } else { laws };
+                        let terms = Terms::new(small, Vector::load(simd, &starts[at..]));
+                        let wanted = if mixed { laws.is_small() } else { word.constant(u64::MAX) };
+                        Vector::load(simd, out)
+                            .replace(wanted, laws.value(terms.invert(word)))
+                            .store(out);
+                    },
+                );
+            }
+        },
+    );
+}
 
 /// The probabilities of 0, 1, 2 and so on, in a scalar or in each lane of a vector.
+///
+/// That of k is the first, times the product of `growth` - j `odds` for j below k, over k!.
 #[derive(Clone, Copy)]
 pub struct Terms<F> {
-    first: F,
+    /// The first probability, or for a Poisson law its reciprocal.
+    start: F,
     /// The mean, for a Poisson law, and else n times `odds`.
     growth: F,
     odds: Option<F>,
 }
 
-impl<F: Copy + Mul<Output = F> + Sub<Output = F> + Mul<f64, Output = F>> Terms<F> {
-    /// The probability of k + 1, from that of k. It is exactly zero past the last trial.
-    #[inline(always)]
-    fn next(self, term: F, k: usize) -> F {
-        const RECIPROCALS: [f64; MAX_TERMS] = {
-            let (mut reciprocals, mut i) = ([0.0; MAX_TERMS], 0);
-            while i < MAX_TERMS {
-                reciprocals[i] = 1.0 / (i + 1) as f64;
-                i += 1;
-            }
-            reciprocals
-        };
-        let growth = match self.odds {
-            None => self.growth,
-            Some(odds) => self.growth - odds * k as f64,
-        };
-        term * (growth * RECIPROCALS[k])
-    }
-}
-
 impl<S: Simd> Terms<Vector<S, f64>> {
     #[inline(always)]
-    pub fn new(laws: Laws<S>) -> Self {
-        let (ln_first, growth, odds) = match laws.binomial {
-            None => (-laws.mean, laws.mean, None),
-            Some(trials) => {
-                let odds = trials.p / (trials.p.constant(1.0) - trials.p);
-                (trials.n * (-trials.p).ln_1p(), trials.n * odds, Some(odds))
-            }
+    pub fn start(laws: Laws<S>) -> Vector<S, f64> {
+        match laws.binomial {
+            None => laws.mean,
+            Some(trials) => trials.n * (-trials.p).ln_1p(),
+        }
+        .exp_of_moderate()
+    }
+
+    #[inline(always)]
+    pub fn new(laws: Laws<S>, start: Vector<S, f64>) -> Self {
+        let Some(trials) = laws.binomial else {
+            return Self { start, growth: laws.mean.abs(), odds: None };
         };
-        // Only lanes that are left to rejection reach the bound, and it keeps them cheap.
-        Self { first: ln_first.max(-64.0).exp(), growth, odds }
+        let odds = trials.p / (trials.p.constant(1.0) - trials.p);
+        Self { start, growth: trials.n * odds, odds: Some(odds) }
     }
 
     #[inline(always)]
@@ -60,27 +104,37 @@ impl<S: Simd> Terms<Vector<S, f64>> {
             #[inline(always)]
             |odds| odds.to_array()[lane],
         );
-        Terms { first: self.first.to_array()[lane], growth: self.growth.to_array()[lane], odds }
+        Terms { start: self.start.to_array()[lane], growth: self.growth.to_array()[lane], odds }
     }
 
-    /// The values for the `wanted` lanes.
+    /// The value for each word.
     #[inline(always)]
-    pub fn invert(self, word: Vector<S, u64>, wanted: Vector<S, u64>) -> Vector<S, u64> {
-        let u = (word >> 1).to_float::<f64>() * UNIT;
-        let in_tail = wanted & !u.less(TAIL);
-        let u = u.replace(in_tail | !wanted, -1.0);
-        let (mut term, mut sum, mut value) = (self.first, self.first, word.constant(0));
-        // A mispredicted exit costs more than a few steps too many.
-        for steps in (0..MAX_TERMS).step_by(4) {
-            for k in steps..steps + 4 {
-                value = value - sum.less(u);
-                term = self.next(term, k);
-                sum = sum + term;
+    pub fn invert(self, word: Vector<S, u64>) -> Vector<S, u64> {
+        let u = ((word >> 1).to_float::<f64>() * UNIT).min(TAIL);
+        let in_tail = !u.less(TAIL);
+        let value = match self.odds {
+            // What is left of u is kept in units of k! times the probability of k, which makes a
+            // step one operation.
+            None => {
+                let shrink = self.growth.recip();
+                count(
+                    u.mul_add(self.start, -1.0),
+                    #[inline(always)]
+                    |left, k| left.mul_add(shrink, -INVERSE_FACTORIALS[k + 1]),
+                )
             }
-            if !sum.less(u).any() {
-                break;
+            Some(odds) => {
+                let mut product = self.start;
+                count(
+                    u - self.start,
+                    #[inline(always)]
+                    |left, k| {
+                        product = product * (self.growth - odds * k as f64);
+                        product.mul_add(-INVERSE_FACTORIALS[k + 1], left)
+                    },
+                )
             }
-        }
+        };
         if !in_tail.any() {
             return value;
         }
@@ -92,96 +146,45 @@ impl<S: Simd> Terms<Vector<S, f64>> {
     }
 }
 
+/// How many steps it takes to make `left` negative.
+#[inline(always)]
+fn count<S: Simd>(
+    mut left: Vector<S, f64>,
+    mut step: impl FnMut(Vector<S, f64>, usize) -> Vector<S, f64>,
+) -> Vector<S, u64> {
+    let (mut steps, mut surplus) = (0, left.bits().constant(0));
+    // A mispredicted exit costs more than a few steps too many.
+    while steps < MAX_TERMS && (steps == 0 || !left.bits().all()) {
+        for k in steps..steps + 4 {
+            surplus = surplus + (left.bits() >> 63);
+            left = step(left, k);
+        }
+        steps += 4;
+    }
+    surplus.constant(steps as u64) - surplus
+}
+
 impl Terms<f64> {
+    /// They are exactly zero past the last trial.
+    pub fn probabilities(self) -> impl Iterator<Item = f64> {
+        let mut product = if self.odds.is_some() { self.start } else { 1.0 / self.start };
+        INVERSE_FACTORIALS[..MAX_TERMS].iter().enumerate().map(move |(k, inverse)| {
+            let probability = product * inverse;
+            product *= self.growth - self.odds.unwrap_or(0.0) * k as f64;
+            probability
+        })
+    }
+
     /// Sums from the far end, where 1 - u is resolved to 2^-64.
     #[cold]
     fn invert_tail(self, word: u64) -> u64 {
-        let mut terms = [self.first; MAX_TERMS];
-        for k in 1..MAX_TERMS {
-            terms[k] = self.next(terms[k - 1], k - 1);
-        }
+        let mut terms = [0.0; MAX_TERMS];
+        terms.iter_mut().zip(self.probabilities()).for_each(|(term, p)| *term = p);
         let (beyond, mut sum) = ((!word as f64 + 0.5) * (UNIT / 2.0), 0.0);
         let passes = |term: &f64| {
             sum += term;
             sum > beyond
         };
         terms.iter().rposition(passes).unwrap_or(0) as u64
-    }
-}
-
-/// The same values as [`Terms::invert`], for one law: a word's top bits nearly always decide.
-pub struct Table {
-    terms: Terms<f64>,
-    /// The number of trials, if the table counts failures.
-    flip: Option<u64>,
-    sums: [f64; MAX_TERMS],
-    /// The least value for each cell of words, with [`Self::SPLIT`] if it holds others too.
-    cells: [u8; Self::CELLS],
-}
-
-impl Table {
-    const CELLS: usize = 1024;
-    const SPLIT: u8 = 0x80;
-
-    pub fn run<T: Count>(&self, tile: &Tile, out: &mut [T]) {
-        // Eight at a time, so that one branch covers them all.
-        let mut words = tile.bytes.as_chunks::<64>().0.iter();
-        for_each_block(
-            out,
-            8,
-            #[inline(always)]
-            |_, out| {
-                let (words, mut all) = (words.next().expect("a tile has slack").as_chunks().0, 0);
-                for (out, &word) in out.iter_mut().zip(words) {
-                    let cell = self.cell(u64::from_le_bytes(word));
-                    (*out, all) = (T::truncate(cell.into()), all | cell);
-                }
-                if all >= Self::SPLIT {
-                    let split = out.iter().rfold(0, |split, &cell| split << 1 | cell.into() >> 7);
-                    for i in ones(split) {
-                        out[i] = T::truncate(self.search(u64::from_le_bytes(words[i])));
-                    }
-                }
-            },
-        );
-        if let Some(trials) = self.flip {
-            out.iter_mut().for_each(|value| *value = T::truncate(trials - (*value).into()));
-        }
-    }
-
-    #[inline]
-    pub fn new(terms: Terms<f64>, flip: Option<u64>) -> Self {
-        let mut table = Self { terms, flip, sums: [0.0; MAX_TERMS], cells: [0; Self::CELLS] };
-        let (mut term, mut sum, mut filled) = (terms.first, terms.first, 0);
-        for k in 0..MAX_TERMS {
-            table.sums[k] = sum;
-            let cell = ((sum * Self::CELLS as f64) as usize).min(Self::CELLS - 1);
-            if cell >= filled {
-                table.cells[filled..cell].fill(k as u8);
-                table.cells[cell] = k as u8 | Self::SPLIT;
-                filled = cell + 1;
-            }
-            if sum >= TAIL {
-                break;
-            }
-            term = terms.next(term, k);
-            sum += term;
-        }
-        table
-    }
-
-    #[inline(always)]
-    fn cell(&self, word: u64) -> u8 {
-        self.cells[(word >> (64 - Self::CELLS.ilog2())) as usize]
-    }
-
-    #[inline(never)]
-    fn search(&self, word: u64) -> u64 {
-        let u = (word >> 1) as f64 * UNIT;
-        if u >= TAIL {
-            return self.terms.invert_tail(word);
-        }
-        let least = usize::from(self.cell(word) - Self::SPLIT);
-        (least + self.sums[least..].iter().take_while(|&&sum| sum < u).count()) as u64
     }
 }

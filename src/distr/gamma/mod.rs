@@ -1,3 +1,4 @@
+pub(super) mod candidate;
 pub(super) mod method;
 
 use super::each::moderate;
@@ -50,11 +51,7 @@ impl<T: Float> Gamma<T> {
 
 impl<T: Float> Kernel for Gamma<T> {
     type Value = T;
-    const LAYOUT: Layout = Layout::of::<T>(2).slower(5).rejecting().paired(if T::IS_SINGLE {
-        Pair::Gamma32
-    } else {
-        Pair::Gamma64
-    });
+    const LAYOUT: Layout = Layout::of::<T>(2).slower(5).rejecting().paired(Pair::Gamma);
 
     fn run(&self, tile: &Tile, out: &mut [T]) {
         method::same(tile, self.shape, self.scale, out);
