@@ -1,6 +1,7 @@
 use super::each::moderate;
-use super::kernel::{Buffered, Kernel, Layout, Tile};
-use super::variates::{MAX_EXPONENTIAL, Words, exponentials};
+use super::kernel::{Buffered, Direct, Kernel, Layout, Tile};
+use super::retry::Retry;
+use super::variates::{MAX_EXPONENTIAL, Words, Ziggurat, exponentials};
 use super::{Each, Elementwise, no_overflow, not_negative, positive};
 use crate::error::{Error, require};
 use crate::math::Float;
@@ -89,6 +90,17 @@ impl<T: Float> Elementwise for Exponential<T> {
     }
 }
 
+/// In `f64`.
+impl<T: Float> Direct for Exponential<T> {
+    type Word = u64;
+
+    #[inline]
+    fn value(&self, word: u64, retry: impl FnOnce() -> Retry) -> T {
+        self.finish(bytemuck::cast(Ziggurat::Exponential.variate(word, retry)))
+    }
+}
+
+/// In `f32`.
 impl<T: Float> Buffered for Exponential<T> {
     type Source = Self;
 

@@ -1,7 +1,8 @@
 use super::each::moderate;
-use super::kernel::{Buffered, Kernel, Layout, Pair, Tile};
+use super::kernel::{Buffered, Direct, Kernel, Layout, Pair, Tile};
 use super::lanes::{Param, Site};
-use super::variates::{MAX_NORMAL, Words, normals};
+use super::retry::Retry;
+use super::variates::{MAX_NORMAL, Words, Ziggurat, normals};
 use super::{Each, Elementwise, finite, no_overflow, not_negative};
 use crate::error::{Error, same_length};
 use crate::math::Float;
@@ -99,6 +100,17 @@ impl<T: Float> Elementwise for Normal<T> {
     }
 }
 
+/// In `f64`.
+impl<T: Float> Direct for Normal<T> {
+    type Word = u64;
+
+    #[inline]
+    fn value(&self, word: u64, retry: impl FnOnce() -> Retry) -> T {
+        self.finish(bytemuck::cast(Ziggurat::Normal.variate(word, retry)))
+    }
+}
+
+/// In `f32`.
 impl<T: Float> Buffered for Normal<T> {
     type Source = Self;
 

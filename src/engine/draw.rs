@@ -66,6 +66,20 @@ impl Engine {
         kernel.finish(bytemuck::cast(<K::Value as Lane>::Bits::truncate(bits)))
     }
 
+    /// For the distributions that are direct in `f64`, but not in `f32`.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn draw_by_type<K: Direct + Buffered<Source: Compiled + 'static>>(
+        &mut self,
+        kernel: &K,
+    ) -> K::Value {
+        if size_of::<K::Value>() == 8 {
+            self.draw_direct(kernel)
+        } else {
+            self.draw_buffered(kernel)
+        }
+    }
+
     /// Refills the lookahead, with more values each time that a run continues. Returns the next.
     #[cold]
     #[track_caller]

@@ -164,9 +164,9 @@ samplers! {
     draw_direct Uniform<T: Float> [f32, f64];
     draw_direct UniformInt<T: Integer> [u8, i8, u16, i16, u32, i32, u64, i64, u128, i128];
     draw_direct Choice<T: Count> [u32, u64];
-    draw_buffered Normal<T: Float> [f32, f64] each;
+    draw_by_type Normal<T: Float> [f32, f64] each;
     draw_buffered LogNormal<T: Float> [f32, f64];
-    draw_buffered Exponential<T: Float> [f32, f64] each;
+    draw_by_type Exponential<T: Float> [f32, f64] each;
     draw_buffered Gamma<T: Float> [f32, f64] each;
     draw_buffered Beta<T: Float> [f32, f64];
     draw_buffered ChiSquared<T: Float> [f32, f64];

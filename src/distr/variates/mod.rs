@@ -8,7 +8,7 @@ use super::lanes::Site;
 use super::retry::Slot;
 use crate::simd::{Real, Simd, Vector, ones, vectorize};
 use bytemuck::{cast, cast_slice_mut};
-use ziggurat::Ziggurat;
+pub use ziggurat::Ziggurat;
 
 /// No exponential variate is larger: -ln(2^-64), rounded up.
 pub const MAX_EXPONENTIAL: f64 = 44.4;

@@ -115,6 +115,21 @@ impl Ziggurat {
         );
     }
 
+    /// The standard variate for one word, without vectors if it can be.
+    #[inline]
+    pub fn variate(self, word: u64, retry: impl FnOnce() -> Retry) -> f64 {
+        let ([width, above], (exponent, offset)) = (self.layer(word), self.placing());
+        let x = (f64::from_bits(word >> 12 | exponent) - offset) * width;
+        if x.abs() <= above { x } else { self.exposed_variate(word, &retry()) }
+    }
+
+    #[cold]
+    fn exposed_variate(self, word: u64, retry: &Retry) -> f64 {
+        let (picked, mut lanes) = (Picked { indices: &[0; _], count: 1, attempt: 0 }, [word; _]);
+        self.replace_words(retry, picked, Slot::Magnitude, &mut lanes);
+        f64::from_bits(lanes[0])
+    }
+
     /// The standard variate for each word.
     #[inline(always)]
     pub fn variates<S: Simd>(
@@ -237,19 +252,30 @@ impl Ziggurat {
     /// A word's top 51 bits as a share of a layer's width: within (-1, 1) or (0, 1), and never 0.
     #[inline(always)]
     fn place<S: Simd>(self, word: Vector<S, u64>) -> Vector<S, f64> {
-        let span: f64 = if self == Self::Normal { 2.0 } else { 1.0 };
-        ((word >> 12) | (span.to_bits() | 1)).cast::<f64>() - (2.0 * span - 1.0)
+        let (exponent, offset) = self.placing();
+        ((word >> 12) | exponent).cast::<f64>() - offset
     }
 
-    /// The widths of the layer of each lane's word, and of the layer above, from one load a lane.
+    /// The bits that complete a place's float, and what to take from that.
+    #[inline(always)]
+    fn placing(self) -> (u64, f64) {
+        if self == Self::Normal { (2_f64.to_bits() | 1, 3.0) } else { (1_f64.to_bits() | 1, 1.0) }
+    }
+
+    /// The widths of a word's layer and of the layer above.
+    #[inline(always)]
+    fn layer(self, word: u64) -> [f64; 2] {
+        let edges = if self == Self::Normal { &NORMAL_EDGES } else { &EXPONENTIAL_EDGES };
+        let layer = (word & LAYER_BITS) as usize / 2;
+        [edges[layer], edges[layer + 1]]
+    }
+
+    /// The [`layer`](Self::layer) of each lane's word, from one load a lane.
     #[inline(always)]
     fn edges<S: Simd>(self, simd: S, word: impl Fn(usize) -> u64) -> [Vector<S, f64>; 2] {
-        let edges = if self == Self::Normal { &NORMAL_EDGES } else { &EXPONENTIAL_EDGES };
         let (mut halves, half) = ([Vector::splat(simd, 0.0); 2], Vector::<S, f64>::LANES / 2);
         for lane in 0..2 * half {
-            let layer = (word(lane) & LAYER_BITS) as usize / 2;
-            halves[lane / half].lanes_mut().as_chunks_mut().0[lane % half] =
-                [edges[layer], edges[layer + 1]];
+            halves[lane / half].lanes_mut().as_chunks_mut().0[lane % half] = self.layer(word(lane));
         }
         halves[0].unzip(halves[1])
     }
