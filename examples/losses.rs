@@ -33,11 +33,16 @@ impl Portfolio {
                 let (mut for_counts, mut for_sizes) = (rng.stream(0), rng.stream(1));
                 let year = |_| {
                     claims.fill(&mut for_counts, counts)?;
-                    for ((total, &count), shape) in
-                        shapes.iter_mut().zip(counts.iter()).zip(&self.shapes)
-                    {
-                        *total = f64::from(count) * shape;
-                    }
+                    lanerand::dispatch(
+                        #[inline(always)]
+                        || {
+                            for ((total, &count), shape) in
+                                shapes.iter_mut().zip(counts.iter()).zip(&self.shapes)
+                            {
+                                *total = f64::from(count) * shape;
+                            }
+                        },
+                    );
                     Gamma::each(shapes, &self.scales)?.fill(&mut for_sizes, losses)?;
                     Ok(Moments::of(losses).mean() * len as f64)
                 };

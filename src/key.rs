@@ -17,6 +17,7 @@ pub enum Domain {
     Retry = 6,
     Job = 7,
     Batch = 8,
+    Spare = 9,
 }
 
 /// An input of the keyed function.
@@ -94,17 +95,11 @@ impl Key {
         }
     }
 
-    /// The blocks of [`Domain::Lanes`] from index `first` on.
-    pub fn lane_blocks(self, cpu: Cpu, first: u128) -> Blocks {
-        let (counter, mut out) = (Counter::new(Domain::Lanes, first), [[0; MAX_LANES]; 4]);
+    /// The blocks of a domain from index `first` on.
+    pub fn consecutive_blocks(&self, cpu: Cpu, domain: Domain, first: u128, out: &mut Blocks) {
         let steps: [_; MAX_LANES] = core::array::from_fn(|i| i as u16);
-        self.blocks(
-            cpu,
-            &counter,
-            &Offsets { steps: &steps, stride: 1, count: MAX_LANES },
-            out.as_flattened_mut(),
-        );
-        out
+        let offsets = Offsets { steps: &steps, stride: 1, count: MAX_LANES };
+        self.blocks(cpu, &Counter::new(domain, first), &offsets, out.as_flattened_mut());
     }
 }
 

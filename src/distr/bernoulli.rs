@@ -105,7 +105,7 @@ impl Direct for Bernoulli {
     type Word = u16;
 
     #[inline]
-    fn value(&self, word: u16, retry: impl FnOnce() -> Retry) -> bool {
+    fn value(&self, word: u16, retry: impl Fn() -> Retry) -> bool {
         if word != self.tie {
             return word < self.tie;
         }

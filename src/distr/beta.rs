@@ -31,7 +31,7 @@ impl<T: Float> Beta<T> {
     }
 }
 
-const TILE: usize = 512;
+const TILE: usize = 1024;
 
 impl<T: Float> Kernel for Beta<T> {
     type Value = T;

@@ -52,6 +52,9 @@ fn all_zero_and_all_one_words_give_values_in_the_support() {
         assert!(on(byte, Bernoulli::new(1.0)).iter().all(|&value| value));
         assert!(on(byte, Bernoulli::new(0.0)).iter().all(|&value| !value));
         assert!(on(byte, Choice::<u32>::new(&[0.0, 1.0, 0.0])).iter().all(|&index| index == 1));
+        for top in [6, 1 << 40, u64::MAX / 20, 1 << 63, u64::MAX - 1] {
+            assert!(on(byte, UniformInt::new(0..=top)).iter().all(|&value| value <= top));
+        }
         assert!(on(byte, Poisson::<u32>::new(0.0)).iter().all(|&count| count == 0));
         assert!(on(byte, Binomial::new(3_u32, 0.4)).iter().all(|&count| count <= 3));
         assert!(on(byte, Binomial::new(100_u32, 0.5)).iter().all(|&count| count <= 100));

@@ -38,10 +38,11 @@ impl Layout {
         Self { cost: self.cost * factor, ..self }
     }
 
-    /// Larger tiles, so that enough values are rejected in each to fill vectors.
+    /// Large tiles, so that enough values are rejected in each to fill vectors. That gains more
+    /// than outgrowing the first-level cache loses.
     pub const fn rejecting(self) -> Self {
-        let tile = if 4 * self.tile < MAX_TILE { 4 * self.tile } else { MAX_TILE };
-        Self { tile, ..self }
+        assert!(self.stride * MAX_TILE <= 1 << 16, "the keyed function takes no larger offsets");
+        Self { tile: MAX_TILE, ..self }
     }
 
     /// In pairs, if the words are those of `f32`.
@@ -86,7 +87,7 @@ pub trait Kernel: Sync {
 pub trait Direct: Kernel {
     type Word: Pod;
 
-    fn value(&self, word: Self::Word, retry: impl FnOnce() -> Retry) -> Self::Value;
+    fn value(&self, word: Self::Word, retry: impl Fn() -> Retry) -> Self::Value;
 }
 
 /// A distribution whose single values are made ahead of time, in vectors.

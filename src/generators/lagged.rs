@@ -5,7 +5,7 @@
 //! the engine and a single lane.
 
 use super::Row;
-use crate::key::Key;
+use crate::key::{Blocks, Domain, Key};
 use crate::simd::{Cpu, MAX_LANES, vectorize};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -123,7 +123,8 @@ impl Lanes {
     pub fn new(key: Key, cpu: Cpu, row: u128) -> Self {
         let mut lanes = Self { ring: [0; LANES * LONG_LAG], oldest: 0 };
         for (batch, words) in lanes.ring.chunks_mut(2 * MAX_LANES).enumerate() {
-            let blocks = key.lane_blocks(cpu, (batch * MAX_LANES) as u128);
+            let mut blocks = Blocks::default();
+            key.consecutive_blocks(cpu, Domain::Lanes, (batch * MAX_LANES) as u128, &mut blocks);
             for (i, word) in words.iter_mut().enumerate() {
                 let (block, half) = (i / 2, i % 2 * 2);
                 *word = u64::from(blocks[half][block]) | u64::from(blocks[half + 1][block]) << 32;

@@ -3,7 +3,7 @@
 //! It cannot jump, so the stream is cut into segments that are each seeded from the key.
 
 use super::{LANES, Row, WALK_ROWS};
-use crate::key::Key;
+use crate::key::{Blocks, Domain, Key};
 use crate::simd::{Cpu, MAX_LANES, Simd, Vector, Word, vectorize};
 
 pub const SEGMENT_ROWS: usize = 1024;
@@ -32,7 +32,13 @@ impl Lanes {
     pub fn new(key: Key, cpu: Cpu, segment: u128) -> Self {
         let (mut state, mut counter) = ([[0; LANES]; 3], 0);
         for first in (0..LANES).step_by(MAX_LANES) {
-            let blocks = key.lane_blocks(cpu, segment * LANES as u128 + first as u128);
+            let mut blocks = Blocks::default();
+            key.consecutive_blocks(
+                cpu,
+                Domain::Lanes,
+                segment * LANES as u128 + first as u128,
+                &mut blocks,
+            );
             for (words, block) in state.iter_mut().zip(&blocks) {
                 words[first..][..MAX_LANES].copy_from_slice(block);
             }

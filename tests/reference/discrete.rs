@@ -28,13 +28,20 @@ pub fn up_to(stream: &mut Stream, at: u128, bytes: usize, top: u128) -> u128 {
 pub fn up_to_in_halves(stream: &mut Stream, at: u128, top: u64) -> u128 {
     let doublings = (0..).find(|doublings| (u128::from(top) + 1) << doublings > 1 << 47).unwrap();
     let span = (u128::from(top) + 1) << doublings;
-    let (key, first, blocks) = (stream.key, stream.read(at, 8), span.div_ceil(1 << 32));
+    let (key, first, word) = (stream.key, stream.read(at, 8), at / 8);
+    let spares = key.derive(9, word / 512 * 32 + word % 128 / 4).0.to_le_bytes();
+    let spare = u128::from(spares[(word % 512 / 128 * 4 + word % 4) as usize]);
     let attempt = |attempt| {
         let (bits, tries) = if attempt == 0 { (first, 1) } else { (key.retry(at, 0, attempt), 3) };
         let half = |i: u32| u128::from((bits >> (32 * i)) as u32);
+        let (size, place) = match attempt {
+            0 if (1 << 32) % span.div_ceil(1 << 32) > 7 << 25 => (1 << 40, half(1) << 8 | spare),
+            _ => (1 << 32, half(tries)),
+        };
+        let blocks = span.div_ceil(size);
         let mut products = (0..tries).map(|i| half(i) * blocks);
         let block = products.find(|product| product % (1 << 32) >= (1 << 32) % blocks)? >> 32;
-        Some(block << 32 | half(tries)).filter(|&number| number < span)
+        Some(block * size + place).filter(|&number| number < span)
     };
     (0..).find_map(attempt).unwrap() >> doublings
 }

@@ -80,7 +80,8 @@ fn long_fills_follow_the_reference() {
         float(Family::Exponential, 1.0),
         float(Family::Gamma, 1.01),
         int(1 << 47),
-        int(1 << 63),
+        int(u128::from(u64::MAX / 20)),
+        int(u128::from(u64::MAX / 10 * 7)),
         Law::Poisson { bytes: 4, mean: 0.02 },
         Law::Poisson { bytes: 4, mean: 50.0 },
     ] {

@@ -160,7 +160,8 @@ fn laws_to_fit() -> Vec<Law> {
         (8, 1 << 32),
         (8, (1 << 47) - 1),
         (8, 1 << 47),
-        (8, 3 << 60),
+        (8, (u64::MAX / 19).into()),
+        (8, (u64::MAX / 18).into()),
         (8, 1 << 63),
     ];
     laws.extend(unsigned.map(|(bytes, high)| Law::Int { bytes, signed: false, low: 0, high }));
@@ -216,9 +217,11 @@ fn integers_favour_no_residue() {
     let (rng, len) = (&mut Engine::new(1), 1 << 20);
     let short = UniformInt::new(0..3_u32 << 30).unwrap().par_vec(rng, len);
     assert!(check(short.into_iter().map(u64::from).collect()) > RIGHT);
-    // In 64 bits it is the top half that is scaled.
-    let long = UniformInt::new(0..3_u64 << 62).unwrap().par_vec(rng, len);
-    assert!(check(long.into_iter().map(|value| value >> 32).collect()) > RIGHT);
+    // In 64 bits it is the block that is scaled: one of 2^32 values, or 2^40 with a spare byte.
+    for (span, block_bits) in [(3_u64 << 57, 32), (3 << 62, 40), (3 << 62, 0)] {
+        let long = UniformInt::new(0..span).unwrap().par_vec(rng, len);
+        assert!(check(long.into_iter().map(|value| value >> block_bits).collect()) > RIGHT);
+    }
     let words = Bits::<u32>::new().par_vec(rng, len);
     assert!(check(words.into_iter().map(|word| u64::from(word) * 3 / 4).collect()) < WRONG);
 }

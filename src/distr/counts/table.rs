@@ -11,7 +11,7 @@ use crate::simd::{Simd, Vector, for_each_block, ones, vectorize};
 const CELLS: usize = 1024;
 /// Marks a cell whose words do not all have one value.
 const SPLIT: u8 = 0x80;
-/// Far more than the sums here can differ from those of [`Terms::invert`] by rounding.
+/// Far more than the sums here can differ from those of inversion by rounding.
 const DOUBT: f64 = 1e-12;
 /// Where 0 is likelier than this, and a tile this long, it is faster to seek out the other values.
 const MOSTLY_ZERO: f64 = 0.93;
@@ -46,11 +46,14 @@ impl Table {
         for (k, probability) in terms.probabilities().enumerate() {
             sum += probability;
             table.sums[k] = sum;
-            let cell = |u: f64| ((u * CELLS as f64) as usize).min(CELLS - 1);
-            let (first, end) = (cell(sum - DOUBT).max(filled), cell(sum + DOUBT) + 1);
-            table.cells[filled..first].fill(k as u8);
-            table.cells[first..end].fill(k as u8 | SPLIT);
-            filled = end;
+            let cell = |u: f64| (((u * CELLS as f64) as u32) as usize).min(CELLS - 1);
+            let (first, last) = (cell(sum - DOUBT), cell(sum + DOUBT));
+            if last >= filled {
+                table.cells[filled..last].fill(k as u8);
+                table.cells[first.max(filled)] = k as u8 | SPLIT;
+                table.cells[last] = k as u8 | SPLIT;
+                filled = last + 1;
+            }
             if sum >= TAIL {
                 break;
             }

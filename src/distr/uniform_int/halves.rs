@@ -1,16 +1,23 @@
 //! Ranges of 64-bit integers, in halves, since vectors multiply only 32 bits.
 //!
-//! The span is doubled until it has 48 bits or more. One half of a word then picks a block of 2^32
-//! numbers, as it would a value of 32 bits, and the other picks a place in the block. The last block
-//! may reach past the span, which rejects at most one more word in 2^15.
+//! The span is doubled until it is above 2^47. One half of a word then picks a block of 2^32
+//! numbers, as it would a value of 32 bits, and the other picks a place in the block. The last
+//! block may reach past the span, which rejects at most one more word in 2^15.
+//!
+//! Some spans near 2^64 would reject up to half of all words. For those a first attempt has 72
+//! bits: a spare byte ends the place, so there are 256 times fewer blocks to pick from.
 
 use super::span::{Span, retry};
+use super::spare;
 use crate::distr::kernel::Tile;
 use crate::distr::retry::{Retry, Slot};
 use crate::distr::undecided::Undecided;
 use crate::simd::{Simd, Vector, vectorize};
 
 const LOW: u64 = 0xFFFF_FFFF;
+
+/// From here, at 5.5% of words, rejection costs more than spare bytes. This is part of the format.
+const TOO_MANY: u32 = 7 << 25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Halves {
@@ -19,6 +26,8 @@ pub struct Halves {
     /// The largest number of the doubled span.
     last: u64,
     blocks: Span<u32>,
+    /// The blocks of a first attempt, if that has a spare byte.
+    large_blocks: Option<Span<u32>>,
 }
 
 impl Halves {
@@ -27,23 +36,29 @@ impl Halves {
     pub fn new(low: u64, len: u64) -> Self {
         let doublings = len.wrapping_sub(1).leading_zeros().saturating_sub(16);
         let last = (len << doublings).wrapping_sub(1);
-        Self { low, doublings, last, blocks: Span::new(0, ((last >> 32) as u32).wrapping_add(1)) }
+        let blocks = |bits: u32| Span::new(0, ((last >> bits) as u32).wrapping_add(1));
+        let (small, large) = (blocks(32), || blocks(40));
+        Self {
+            low,
+            doublings,
+            last,
+            blocks: small,
+            large_blocks: (small.threshold > TOO_MANY).then(large),
+        }
     }
 
     #[inline(always)]
-    pub fn value(self, word: u64, retry: impl FnOnce() -> Retry) -> u64 {
-        let number = match self.number(word as u32, (word >> 32) as u32) {
-            Some(number) if number <= self.last => number,
-            _ => self.settle(&retry()),
+    pub fn value(self, word: u64, retry: impl Fn() -> Retry) -> u64 {
+        let (block, place) = (word as u32, (word >> 32) as u32);
+        let first = match self.large_blocks {
+            None => number(self.blocks, block, place),
+            Some(blocks) => {
+                number(blocks, block, place).map(|top| top << 8 | u64::from(spare::byte(&retry())))
+            }
         };
+        let number =
+            first.filter(|&number| number <= self.last).unwrap_or_else(|| self.settle(&retry()));
         (number >> self.doublings).wrapping_add(self.low)
-    }
-
-    /// The number for two halves, unless the one for the block is rejected.
-    #[inline(always)]
-    fn number(self, block: u32, place: u32) -> Option<u64> {
-        let product = u64::from(block) * ((self.last >> 32) + 1);
-        (product as u32 >= self.blocks.threshold).then_some(product & !LOW | u64::from(place))
     }
 
     /// An attempt has three halves to try for the block, and one for the place.
@@ -52,7 +67,7 @@ impl Halves {
         let attempt = |attempt| {
             let [blocks @ .., place]: [u32; 4] =
                 bytemuck::must_cast(retry.bits(0, Slot::Words, attempt));
-            blocks.iter().find_map(|&block| self.number(block, place))
+            blocks.iter().find_map(|&block| number(self.blocks, block, place))
         };
         (1..)
             .filter_map(attempt)
@@ -63,17 +78,10 @@ impl Halves {
     #[inline(never)]
     pub fn run(self, tile: &Tile, out: &mut [u64]) {
         let rejected = &mut Undecided::new();
-        let (values, marks) = (&mut *out, &mut *rejected);
-        vectorize!(tile.cpu(), |simd| tile.map(
-            simd.wide(),
-            values,
-            #[inline(always)]
-            |at, word, out| {
-                let (value, reject) = self.attempt(word);
-                value.store(out);
-                self.blocks.mark(marks, at, reject);
-            },
-        ));
+        match self.large_blocks {
+            None => self.first_attempt(tile, out, rejected),
+            Some(blocks) => self.first_attempt_with_spares(blocks, tile, out, rejected),
+        }
         if rejected.any() {
             vectorize!(tile.cpu(), |simd| retry(
                 simd.columns(),
@@ -93,14 +101,69 @@ impl Halves {
         }
     }
 
+    #[inline(always)]
+    fn first_attempt(self, tile: &Tile, out: &mut [u64], rejected: &mut Undecided) {
+        vectorize!(tile.cpu(), |simd| tile.map(
+            simd.wide(),
+            out,
+            #[inline(always)]
+            |at, word, out| {
+                let (value, reject) = self.attempt(word);
+                value.store(out);
+                self.blocks.mark(rejected, at, reject);
+            },
+        ));
+    }
+
+    #[inline(never)]
+    fn first_attempt_with_spares(
+        self,
+        blocks: Span<u32>,
+        tile: &Tile,
+        out: &mut [u64],
+        rejected: &mut Undecided,
+    ) {
+        spare::with_bytes(&tile.retry, out.len(), |bytes| {
+            vectorize!(tile.cpu(), |simd| tile.map(
+                simd.wide(),
+                out,
+                #[inline(always)]
+                |at, word, out| {
+                    let ((top, reject), bytes) = (numbers(blocks, word), &bytes[at..][..out.len()]);
+                    let number = top << 8
+                        | Vector::from_fn(
+                            word.simd,
+                            #[inline(always)]
+                            |lane| u64::from(bytes[lane]),
+                        );
+                    (number + self.low).store(out);
+                    blocks.mark(rejected, at, reject | number.greater(self.last));
+                },
+            ));
+        });
+    }
+
     /// The values, and a mask of those to reject.
     #[inline(always)]
     fn attempt<S: Simd>(self, word: Vector<S, u64>) -> (Vector<S, u64>, Vector<S, u64>) {
-        let Span { len, threshold, .. } = self.blocks;
-        let product =
-            if len == 0 { word << 32 } else { word * Vector::splat(word.simd, len).cast::<u64>() };
-        let number = (product & !LOW) | (word >> 32);
-        let reject = ((product & LOW) - u64::from(threshold)) | number.greater(self.last);
-        ((number >> self.doublings as usize) + self.low, reject)
+        let (number, reject) = numbers(self.blocks, word);
+        ((number >> self.doublings as usize) + self.low, reject | number.greater(self.last))
     }
+}
+
+/// A block and then a place, unless the half for the block is rejected.
+#[inline(always)]
+fn number(blocks: Span<u32>, block: u32, place: u32) -> Option<u64> {
+    let product = u64::from(block) * (u64::from(blocks.len.wrapping_sub(1)) + 1);
+    (product as u32 >= blocks.threshold).then_some(product & !LOW | u64::from(place))
+}
+
+/// The [`number`] for each word, and a mask of those to reject.
+#[inline(always)]
+fn numbers<S: Simd>(blocks: Span<u32>, word: Vector<S, u64>) -> (Vector<S, u64>, Vector<S, u64>) {
+    let product = match blocks.len {
+        0 => word << 32,
+        len => word * Vector::splat(word.simd, len).cast::<u64>(),
+    };
+    ((product & !LOW) | (word >> 32), (product & LOW) - u64::from(blocks.threshold))
 }

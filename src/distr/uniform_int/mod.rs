@@ -1,5 +1,6 @@
 mod halves;
 mod span;
+mod spare;
 
 use super::integer::{Integer, Word};
 use super::kernel::{Direct, Kernel, Layout, Tile};
@@ -83,7 +84,7 @@ impl<T: Integer> Direct for UniformInt<T> {
     type Word = T::Word;
 
     #[inline]
-    fn value(&self, word: T::Word, retry: impl FnOnce() -> Retry) -> T {
+    fn value(&self, word: T::Word, retry: impl Fn() -> Retry) -> T {
         match self.0 {
             Method::Halves(halves) if size_of::<T>() == 8 => cast(halves.value(cast(word), retry)),
             Method::Whole(span) if size_of::<T>() != 8 => T::from_word(span.value(word, retry)),
