@@ -1,6 +1,7 @@
 //! Looks for cliffs: over parameters, over lengths, and over threads and fresh memory.
 //!
-//! `cargo bench --bench sweep -- parameters` runs one of `parameters`, `short`, `lengths`, `memory`.
+//! `cargo bench --bench sweep -- parameters` runs one table. The others are `each`, `short`,
+//! `lengths` and `memory`.
 
 use lanerand::prelude::*;
 use rand::distr::StandardUniform;
@@ -62,7 +63,7 @@ fn parameters() {
             gains.sort_by(|a, b| a.0.total_cmp(&b.0));
             let ((least, x), (median, _)) = (gains[0], gains[gains.len() / 2]);
             println!(
-                "| {} | 2^{} to 2^{} | {least:.1} | {x:.2e} | {median:.1} |",
+                "| {} | 2^{} to 2^{} | {least:.2} | {x:.2e} | {median:.1} |",
                 $name, $low, $high
             );
         };
@@ -78,6 +79,14 @@ fn parameters() {
         24..=63,
         |n| UniformInt::new(0..=n as u64),
         theirs::Uniform::new_inclusive(0, n as u64)
+    );
+    // These reject one word in k, which is the most that a span of their size can.
+    let worst = |k: f64| u64::MAX / k.round() as u64 + (1 << 33);
+    sweep!(
+        "u64 below 2^64 / k",
+        1..=10,
+        |k| UniformInt::new(0..worst(k)),
+        theirs::Uniform::new(0, worst(k))
     );
     sweep!("gamma f32", -14..=20, |k| Gamma::new(k as f32, 1.0), theirs::Gamma::new(k as f32, 1.0));
     sweep!("gamma f64", -14..=20, |k| Gamma::new(k, 1.0), theirs::Gamma::new(k, 1.0));
@@ -120,6 +129,42 @@ fn parameters() {
         |n| Choice::<u64>::new(&weights(n)),
         theirs::weighted::WeightedAliasIndex::new(weights(n))
     );
+}
+
+/// Parameters for each value, beside a law of rand_distr's that is built for each.
+fn each() {
+    const LEN: usize = 4096;
+    println!(
+        "| `each` | parameters | ns a value | gain over rand_distr |\n| --- | --- | --- | --- |"
+    );
+    let (mut rng, mut small) = (Engine::new(1), SmallRng::seed_from_u64(1));
+    let (ones, trials) = (vec![1.0; LEN], vec![200_u64; LEN]);
+    macro_rules! row {
+        ($name:literal, $low:literal..$high:literal, |$all:ident| $ours:expr, |$x:ident| $theirs:expr) => {
+            let $all = Uniform::new($low, $high).unwrap().par_vec(&mut rng, LEN);
+            let (mut out, mut their_out) = (bytemuck::zeroed_vec(LEN), bytemuck::zeroed_vec(LEN));
+            let ours = time(LEN, || $ours.unwrap().fill(&mut rng, black_box(&mut out)).unwrap());
+            let theirs = time(LEN, || {
+                for (out, &$x) in black_box(&mut their_out).iter_mut().zip(&$all) {
+                    *out = $theirs.unwrap().sample(&mut small);
+                }
+            });
+            println!("| {} | {} to {} | {ours:.1} | {:.1} |", $name, $low, $high, theirs / ours);
+        };
+    }
+    row!("normal", 0.0..9.0, |sds| Normal::each(&ones, &sds), |sd| theirs::Normal::new(1.0, sd));
+    row!("exponential", 1.0..9.0, |rates| Exponential::each(&rates), |rate| theirs::Exp::new(rate));
+    row!("gamma", 0.01..1.0, |ks| Gamma::each(&ks, &ones), |k| theirs::Gamma::new(k, 1.0));
+    row!("gamma", 1.0..9.0, |ks| Gamma::each(&ks, &ones), |k| theirs::Gamma::new(k, 1.0));
+    row!("Poisson", 0.01..5.0, |means| Poisson::<u32>::each(&means), |m| theirs::Poisson::new(m));
+    row!("Poisson", 1.0..99.0, |means| Poisson::<u32>::each(&means), |m| theirs::Poisson::new(m));
+    row!("Poisson", 99.0..9999.0, |means| Poisson::<u32>::each(&means), |m| theirs::Poisson::new(
+        m
+    ));
+    row!("binomial(200, p)", 0.0..1.0, |ps| Binomial::each(&trials, &ps), |p| {
+        theirs::Binomial::new(200, p)
+    });
+    row!("Bernoulli", 0.0..1.0, |ps| Bernoulli::each(&ps), |p| theirs::Bernoulli::new(p));
 }
 
 fn short() {
@@ -215,6 +260,7 @@ fn main() {
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let tables = [
         ("parameters", parameters as fn()),
+        ("each", each),
         ("short", short),
         ("lengths", lengths),
         ("memory", memory),

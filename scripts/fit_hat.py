@@ -59,7 +59,7 @@ def rational(shape: Array) -> tuple[Polynomial, Polynomial]:
 
 def below(limits: Array) -> Polynomial:
     """A quadratic in s that is below each law's limit, and close to it for large deviations."""
-    first, second = (limits[S == s].min() for s in np.unique(S)[:2])
+    first, second = (limits[s == S].min() for s in np.unique(S)[:2])
     line = Polynomial.fit(np.unique(S)[:2], [first, second], 1).convert()
     curve = ((limits - line(S))[S > 0.03] / S[S > 0.03] ** 2).min()
     return Polynomial(np.append(line.coef - [MARGIN, 0], min(curve, 0)).round(5))

@@ -2,9 +2,9 @@
 
 Usage: python scripts/ziggurat_edges.py
 
-Layer i of a density f is the box of width x[i] between the heights f(x[i]) and f(x[i + 1]). All have
-one area. The lowest starts at height 0, and its part beyond x[1] has the area of the tail's hat.
-The edges are found to 40 digits, and then rounded.
+Layer i of a density f is the box of width x[i] between the heights f(x[i]) and f(x[i + 1]). All
+have one area. The lowest starts at height 0, and its part beyond x[1] has the area of the tail's
+hat. The edges are found to 40 digits, and then rounded.
 """
 
 from collections.abc import Callable

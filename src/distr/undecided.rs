@@ -12,12 +12,16 @@ const WORDS: usize = MAX_TILE / 64;
 type Queue = [u16; BATCH + MOST_PICKED];
 
 /// A mark for each such value of a tile.
-pub struct Undecided([u64; WORDS]);
+pub struct Undecided {
+    words: [u64; WORDS],
+    /// The number of values. Marks beyond it, from the idle lanes of a last vector, do not count.
+    len: usize,
+}
 
 impl Undecided {
     #[inline(always)]
-    pub fn new() -> Self {
-        Self([0; _])
+    pub fn new(len: usize) -> Self {
+        Self { words: [0; _], len }
     }
 
     /// Sets the marks from `at` on, which must be a multiple of the mask's number of lanes.
@@ -25,10 +29,10 @@ impl Undecided {
     pub fn mark<S: Simd, W: Unsigned>(&mut self, at: usize, mask: Vector<S, W>) {
         let (lanes, bits) = (Vector::<S, W>::LANES, mask.bitmask());
         if lanes < 8 {
-            self.0[at / 64 % WORDS] |= u64::from(bits) << (at % 64);
+            self.words[at / 64 % WORDS] |= u64::from(bits) << (at % 64);
         } else {
             // Whole bytes need not be read first.
-            let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(&mut self.0);
+            let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(&mut self.words);
             bytes[at % MAX_TILE / lanes * (lanes / 8)..][..lanes / 8]
                 .copy_from_slice(&bits.to_le_bytes()[..lanes / 8]);
         }
@@ -36,20 +40,19 @@ impl Undecided {
 
     #[inline(always)]
     pub fn any(&self) -> bool {
-        self.0.iter().fold(0, |all, bits| all | bits) != 0
+        self.words[..self.len.div_ceil(64)].iter().fold(0, |all, bits| all | bits) != 0
     }
 
-    /// Gives the marked values below `len` to `attempt`, `lanes` at a time, until it has accepted
+    /// Gives the marked values to `attempt`, `lanes` at a time, until it has accepted
     /// them all. It returns a mask of the lanes that it accepts.
     #[inline(always)]
     pub fn settle(
         &mut self,
-        len: usize,
         lanes: usize,
         first_attempt: u32,
         mut attempt: impl FnMut(Picked) -> u64,
     ) {
-        let (mut queue, mut marks) = ([0; _], self.below(len));
+        let (mut queue, mut marks) = ([0; _], self.marks());
         while marks.count > 0 {
             let (mut queued, mut number) = (marks.take(&mut queue), first_attempt);
             while queued > 0 {
@@ -69,13 +72,13 @@ impl Undecided {
         }
     }
 
-    /// The marks of the values below `len`.
     #[inline(never)]
-    fn below(&mut self, len: usize) -> Marks<'_> {
+    fn marks(&mut self) -> Marks<'_> {
+        let len = self.len;
         if !len.is_multiple_of(64) {
-            self.0[len / 64] &= (1 << (len % 64)) - 1;
+            self.words[len / 64] &= (1 << (len % 64)) - 1;
         }
-        let (words, mut firsts, mut count) = (&mut self.0, [0; WORDS], 0);
+        let (words, mut firsts, mut count) = (&mut self.words, [0; WORDS], 0);
         for at in 0..len.div_ceil(64).min(WORDS) {
             let word = words[at];
             (words[count % WORDS], firsts[count % WORDS]) = (word, 64 * at as u16);

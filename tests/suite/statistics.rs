@@ -226,6 +226,26 @@ fn integers_favour_no_residue() {
     assert!(check(words.into_iter().map(|word| u64::from(word) * 3 / 4).collect()) < WRONG);
 }
 
+/// Near 2^64, a value's last byte comes from a block that its neighbours share.
+#[test]
+fn spare_bytes_are_uniform_and_independent() {
+    let check = |bytes: Vec<f64>| {
+        let mut counts = [0.0; 256];
+        bytes.iter().for_each(|&byte| counts[byte as usize] += 1.0);
+        let uniform =
+            chi_square(counts.into_iter().map(|count| (count, bytes.len() as f64 / 256.0)));
+        [1, 4, 16, 128, 512]
+            .map(|lag| independence(&bytes[lag..], &bytes))
+            .into_iter()
+            .fold(uniform, f64::min)
+    };
+    let values = UniformInt::new(0..3_u64 << 62).unwrap().par_vec(&mut Engine::new(1), 1 << 18);
+    assert!(check(values.iter().map(|&value| (value % 256) as f64).collect()) > RIGHT);
+    assert!(check(values.iter().map(|&value| (value & 0xFE) as f64).collect()) < WRONG);
+    let repeated = values.chunks(128).flat_map(|run| run.repeat(2));
+    assert!(check(repeated.map(|value| (value % 256) as f64).collect()) < WRONG);
+}
+
 /// The smallest p-value of the counts of magnitudes beyond some limits, the least first.
 fn tails<D: Sampler<Output: Into<f64>>>(
     (sampler, chance_beyond): (D, fn(f64) -> f64),

@@ -22,7 +22,7 @@ const SCALE: [f64; 3] = [0.99126, -0.31899, -0.93931];
 /// Where |z| is below `CORE`, that chance is at least `SURE` + z (x - k - `BEND` z) / sd.
 const SURE: [f64; 3] = [0.98775, 0.02483, -1.40862];
 const BEND: f64 = 0.30644;
-const CORE: f64 = 2.955;
+const CORE: f64 = 2.956;
 
 /// The low bits of a word begin the coin. In the rare case that they cannot decide, more follow.
 const COIN_BITS: usize = 12;

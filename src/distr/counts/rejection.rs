@@ -11,7 +11,7 @@ use crate::simd::{Simd, Vector, vectorize};
 
 /// Writes the values of the large means, and anything at all for the others.
 pub fn run(law: Law, tile: &Tile, out: &mut [u64]) {
-    let undecided = &mut Undecided::new();
+    let undecided = &mut Undecided::new(out.len());
     // Spelling out a law lets the compiler drop the others' code, and hoist what is constant.
     macro_rules! first_attempt {
         ($law:expr) => {{
@@ -67,7 +67,6 @@ fn first_attempt<S: Simd>(
 #[inline(always)]
 fn settle<S: Simd>(simd: S, law: Law, tile: &Tile, out: &mut [u64], undecided: &mut Undecided) {
     undecided.settle(
-        out.len(),
         Vector::<S, u64>::LANES,
         0,
         #[inline(always)]

@@ -98,11 +98,11 @@ impl Table {
     /// Writes zeros, and looks up only the words that vectors find too large for that.
     fn look_up_few<T: Count>(&self, law: Law, tile: &Tile, out: &mut [T]) {
         let (limit, mut others) =
-            (((self.sums[0].min(TAIL) - DOUBT) * (2.0 / UNIT)) as u64, Undecided::new());
+            (((self.sums[0].min(TAIL) - DOUBT) * (2.0 / UNIT)) as u64, Undecided::new(out.len()));
         let (len, marks) = (out.len(), &mut others);
         vectorize!(tile.cpu(), |simd| mark_above(simd.wide(), limit, tile, len, marks));
         out.fill(T::zeroed());
-        others.settle(len, MOST_PICKED, 0, |picked| {
+        others.settle(MOST_PICKED, 0, |picked| {
             for index in picked.indices[..picked.count].iter().map(|&index| index as usize) {
                 let cell = self.cell(tile.word(index));
                 out[index] = T::truncate(if cell < SPLIT {

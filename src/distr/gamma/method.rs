@@ -37,7 +37,7 @@ pub fn same<T: Float>(tile: &Tile, shape: T, scale: T, out: &mut [T]) {
 #[inline(never)]
 pub fn alternating<T: Float>(tile: &Tile, shapes: [T; 2], finish: Finish<T>, out: &mut [T]) {
     normals(tile, Words::Even, out);
-    let undecided = &mut Undecided::new();
+    let undecided = &mut Undecided::new(out.len());
     let (values, marks, shape) = (&mut *out, &mut *undecided, Param::Alternating(shapes));
     let first_attempt = match finish {
         Finish::Scaled(Param::Same(scale)) if shapes.iter().all(|&shape| shape.into() >= 1.0) => {
@@ -71,7 +71,7 @@ pub fn alternating<T: Float>(tile: &Tile, shapes: [T; 2], finish: Finish<T>, out
 #[inline(never)]
 pub fn each<T: Float>(tile: &Tile, shapes: &[T], scales: &[T], out: &mut [T]) {
     normals(tile, Words::Even, out);
-    let undecided = &mut Undecided::new();
+    let undecided = &mut Undecided::new(out.len());
     let (values, marks) = (&mut *out, &mut *undecided);
     vectorize!(tile.cpu(), |simd| squeeze(
         Twice(simd),
@@ -215,7 +215,6 @@ fn settle<T: Float>(
         vectorize!(tile.cpu(), |simd| {
             let lanes = Vector::splat(simd.wide(), T::zeroed()).lanes().len();
             undecided.settle(
-                out.len(),
                 lanes,
                 first_attempt,
                 #[inline(always)]

@@ -77,7 +77,7 @@ impl Halves {
 
     #[inline(never)]
     pub fn run(self, tile: &Tile, out: &mut [u64]) {
-        let rejected = &mut Undecided::new();
+        let rejected = &mut Undecided::new(out.len());
         match self.large_blocks {
             None => self.first_attempt(tile, out, rejected),
             Some(blocks) => self.first_attempt_with_spares(blocks, tile, out, rejected),

@@ -50,7 +50,7 @@ pub fn below<W: Word>(len: W, threshold: W, word: W, retry: impl FnOnce() -> Ret
 impl Span<u32> {
     #[inline(never)]
     pub fn run(self, tile: &Tile, out: &mut [u32]) {
-        let rejected = &mut Undecided::new();
+        let rejected = &mut Undecided::new(out.len());
         let (values, marks) = (&mut *out, &mut *rejected);
         vectorize!(tile.cpu(), |simd| tile.map(
             simd.wide(),
@@ -127,7 +127,6 @@ pub fn retry<S: Simd, W: Unsigned>(
 ) {
     let (mut blocks, mut values) = ([[0; MOST_PICKED]; 4], [W::zeroed(); MOST_PICKED]);
     rejected.settle(
-        out.len(),
         MOST_PICKED,
         1,
         #[inline(always)]

@@ -30,7 +30,7 @@ impl Ziggurat {
     /// Fills `out` with variates. Exponential ones are multiplied by `mean`.
     #[inline(never)]
     pub fn fill(self, tile: &Tile, words: Words, mean: f64, out: &mut [f64]) {
-        let exposed = &mut Undecided::new();
+        let exposed = &mut Undecided::new(out.len());
         // Spelling out a case makes constants of it.
         macro_rules! first_round {
             ($law:ident, $words:ident) => {{
@@ -102,7 +102,6 @@ impl Ziggurat {
         exposed: &mut Undecided,
     ) {
         exposed.settle(
-            out.len(),
             Vector::<S, f64>::LANES,
             0,
             #[inline(always)]
