@@ -171,10 +171,10 @@ fn short() {
     println!(
         "| gain over rand | `draw` | 16 | 64 | 100 | 4,096 |\n| --- | --- | --- | --- | --- | --- |"
     );
-    fn row<D: Sampler>(
+    fn row<D: Sampler, T: bytemuck::Zeroable>(
         name: &str,
         ours: Result<D, lanerand::Error>,
-        theirs: impl Distribution<D::Output>,
+        theirs: impl Distribution<T>,
     ) {
         let ours = ours.unwrap();
         println!(
@@ -184,19 +184,34 @@ fn short() {
                 .join(" | ")
         );
     }
-    row("u32 bits", Ok(Bits::<u32>::new()), StandardUniform);
-    row("u64 bits", Ok(Bits::<u64>::new()), StandardUniform);
-    row("uniform f32", Uniform::new(0.0_f32, 1.0), StandardUniform);
-    row("uniform f64", Uniform::new(0.0_f64, 1.0), StandardUniform);
+    row::<_, u32>("u32 bits", Ok(Bits::<u32>::new()), StandardUniform);
+    row::<_, u64>("u64 bits", Ok(Bits::<u64>::new()), StandardUniform);
+    row::<_, f32>("uniform f32", Uniform::new(0.0_f32, 1.0), StandardUniform);
+    row::<_, f64>("uniform f64", Uniform::new(0.0_f64, 1.0), StandardUniform);
     row(
         "integer below 10,000",
         UniformInt::new(0..10_000_u32),
-        theirs::Uniform::new(0, 10_000).unwrap(),
+        theirs::Uniform::new(0, 10_000_u32).unwrap(),
     );
-    row("normal f32", Normal::new(0.0_f32, 1.0), theirs::Normal::new(0.0, 1.0).unwrap());
+    row("normal f32", Normal::new(0.0_f32, 1.0), theirs::Normal::new(0.0_f32, 1.0).unwrap());
     row("normal f64", Normal::new(0.0_f64, 1.0), theirs::Normal::new(0.0, 1.0).unwrap());
     row("exponential f64", Exponential::new(1.0_f64), theirs::Exp::new(1.0).unwrap());
+    row("lognormal f64", LogNormal::new(0.0_f64, 1.0), theirs::LogNormal::new(0.0, 1.0).unwrap());
     row("gamma(2.5) f64", Gamma::new(2.5_f64, 1.0), theirs::Gamma::new(2.5, 1.0).unwrap());
+    row("beta(2, 5) f64", Beta::new(2.0_f64, 5.0), theirs::Beta::new(2.0, 5.0).unwrap());
+    row("Student's t(5) f64", StudentT::new(5.0_f64), theirs::StudentT::new(5.0).unwrap());
+    row("Weibull(1.5) f64", Weibull::new(1.5_f64, 1.0), theirs::Weibull::new(1.0, 1.5).unwrap());
+    row("Cauchy f64", Cauchy::new(0.0_f64, 1.0), theirs::Cauchy::new(0.0, 1.0).unwrap());
+    row("Bernoulli(0.3)", Bernoulli::new(0.3), theirs::Bernoulli::new(0.3).unwrap());
+    row("geometric(0.3)", Geometric::<u64>::new(0.3), theirs::Geometric::new(0.3).unwrap());
+    let weights = vec![1.0, 2.0, 3.0];
+    row(
+        "choice of 3",
+        Choice::<u64>::new(&weights),
+        theirs::weighted::WeightedAliasIndex::new(weights).unwrap(),
+    );
+    row("Poisson(4)", Poisson::<u32>::new(4.0), theirs::Poisson::new(4.0).unwrap());
+    row("Poisson(1000)", Poisson::<u32>::new(1000.0), theirs::Poisson::new(1000.0).unwrap());
     row(
         "binomial(100, 0.3)",
         Binomial::new(100_u64, 0.3),

@@ -82,10 +82,10 @@ impl Key {
     /// The blocks whose indices are that of `counter` plus each of the offsets.
     /// `out` is flattened [`Blocks`], as long as the steps.
     pub fn blocks(&self, cpu: Cpu, counter: &Counter, offsets: &Offsets, out: &mut [u32]) {
-        if counter.index as u32 <= u32::MAX << 16 {
+        // Vectors do not pay for one block, and cannot carry out of the index's first word.
+        if offsets.count > 1 && counter.index as u32 <= u32::MAX << 16 {
             return vectorize!(cpu, |simd| blocks(Twice(simd), *self, *counter, offsets, out));
         }
-        // Seldom, a sum may carry out of the index's first word.
         for (at, &step) in offsets.steps[..offsets.count].iter().enumerate() {
             let index = counter.index + u128::from(u32::from(step) * offsets.stride);
             let column = out[at..].iter_mut().step_by(offsets.steps.len());

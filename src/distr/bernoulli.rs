@@ -75,9 +75,13 @@ impl Kernel for Bernoulli {
 
     fn run(&self, tile: &Tile, out: &mut [bool]) {
         let this = *self;
+        let quick = move |_, word| (word < this.tie, word == this.tie);
+        // A few values would not fill the wider vectors.
+        if out.len() < 32 {
+            return run(0..SPAN, 0, tile, out, quick, |_| this);
+        }
         vectorize!(tile.cpu(), |_simd| {
             for (span, out) in out.chunks_mut(SPAN).enumerate() {
-                let quick = |_, word| (word < this.tie, word == this.tie);
                 run(0..SPAN, span * SPAN, tile, out, quick, |_| this);
             }
         });
@@ -105,11 +109,11 @@ impl Direct for Bernoulli {
     type Word = u16;
 
     #[inline]
-    fn value(&self, word: u16, retry: impl Fn() -> Retry) -> bool {
-        if word != self.tie {
-            return word < self.tie;
+    fn value(&self, word: u16, retry: impl FnOnce() -> Retry) -> bool {
+        #[cold]
+        fn break_tie(rest: f64, retry: &Retry) -> bool {
+            u128::from(retry.bits(0, Slot::Coin, 0) as u64) < (rest * (1_u128 << 64) as f64) as u128
         }
-        let more = retry().bits(0, Slot::Coin, 0) as u64;
-        u128::from(more) < (self.rest * (1_u128 << 64) as f64) as u128
+        if word == self.tie { break_tie(self.rest, &retry()) } else { word < self.tie }
     }
 }

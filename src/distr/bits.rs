@@ -46,7 +46,7 @@ impl<T: Integer> Direct for Bits<T> {
     type Word = T;
 
     #[inline]
-    fn value(&self, word: T, _: impl Fn() -> Retry) -> T {
+    fn value(&self, word: T, _: impl FnOnce() -> Retry) -> T {
         word
     }
 }

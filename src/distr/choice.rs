@@ -98,7 +98,7 @@ impl<T: Count> Direct for Choice<T> {
     type Word = u64;
 
     #[inline]
-    fn value(&self, word: u64, _: impl Fn() -> Retry) -> T {
+    fn value(&self, word: u64, _: impl FnOnce() -> Retry) -> T {
         T::truncate(look_up(&self.columns, word))
     }
 }

@@ -95,7 +95,7 @@ impl<T: Float> Direct for Exponential<T> {
     type Word = u64;
 
     #[inline]
-    fn value(&self, word: u64, retry: impl Fn() -> Retry) -> T {
+    fn value(&self, word: u64, retry: impl FnOnce() -> Retry) -> T {
         self.finish(bytemuck::cast(Ziggurat::Exponential.variate(word, retry)))
     }
 }

@@ -87,7 +87,7 @@ pub trait Kernel: Sync {
 pub trait Direct: Kernel {
     type Word: Pod;
 
-    fn value(&self, word: Self::Word, retry: impl Fn() -> Retry) -> Self::Value;
+    fn value(&self, word: Self::Word, retry: impl FnOnce() -> Retry) -> Self::Value;
 }
 
 /// A distribution whose single values are made ahead of time, in vectors.

@@ -1,7 +1,7 @@
 //! Which values the lanes of a vector are working on, and their parameters.
 
 use super::kernel::Tile;
-use super::retry::{MOST_PICKED, Picked, pick};
+use super::retry::{MOST_PICKED, Picked};
 use crate::simd::{Lane, Simd, Unsigned, Vector};
 
 /// Which of a tile's values the lanes of a vector are working on.
@@ -68,13 +68,13 @@ impl<T: Lane> Param<'_, T> {
         match (self, site) {
             (Self::Same(value), _) => return Vector::splat(simd, value),
             (Self::Alternating(values), Site::Picked(picked)) => {
-                pick(picked.indices, lanes.lanes_mut(), |index| values[index % 2]);
+                picked.pick(lanes.lanes_mut(), |index| values[index % 2]);
             }
             (Self::Alternating([even, odd]), _) => {
                 return Vector::splat(simd, even).zip(Vector::splat(simd, odd))[0];
             }
             (Self::Each(values), Site::Picked(picked)) => {
-                pick(picked.indices, lanes.lanes_mut(), |index| nearest(values, tile.first, index));
+                picked.pick(lanes.lanes_mut(), |index| nearest(values, tile.first, index));
             }
             (Self::Each(values), Site::Run(at) | Site::Pairs(at)) => {
                 let from = tile.first.wrapping_add(at);

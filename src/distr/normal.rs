@@ -105,7 +105,7 @@ impl<T: Float> Direct for Normal<T> {
     type Word = u64;
 
     #[inline]
-    fn value(&self, word: u64, retry: impl Fn() -> Retry) -> T {
+    fn value(&self, word: u64, retry: impl FnOnce() -> Retry) -> T {
         self.finish(bytemuck::cast(Ziggurat::Normal.variate(word, retry)))
     }
 }

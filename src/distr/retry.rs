@@ -101,8 +101,18 @@ impl Picked<'_> {
     #[inline(always)]
     pub fn gather<S: Simd, T: Lane>(self, simd: S, bytes: &[u8], stride: usize) -> Vector<S, T> {
         let mut lanes = Vector::splat(simd, T::zeroed());
-        pick(self.indices, lanes.lanes_mut(), item_of::<T>(bytes, stride));
+        self.pick(lanes.lanes_mut(), item_of::<T>(bytes, stride));
         lanes
+    }
+
+    /// Sets each lane to `item` of its index. Inlined and unrolled, this would swamp the registers.
+    #[inline(never)]
+    pub fn pick<T: Copy>(self, lanes: &mut [T], item: impl Fn(usize) -> T) {
+        let (busy, idle) = lanes.split_at_mut(self.count);
+        for (lane, &index) in busy.iter_mut().zip(self.indices) {
+            *lane = item(index.into());
+        }
+        idle.fill(busy[0]);
     }
 
     /// Writes each lane to the place of its value.
@@ -114,15 +124,7 @@ impl Picked<'_> {
     }
 }
 
-/// Sets each lane to `item` of its index. Inlined and unrolled, this would swamp the registers.
-#[inline(never)]
-pub fn pick<T>(indices: &[u16; MOST_PICKED], lanes: &mut [T], item: impl Fn(usize) -> T) {
-    for (lane, &index) in lanes.iter_mut().zip(indices) {
-        *lane = item(index as usize);
-    }
-}
-
-/// Made apart from any backend, so that [`pick`] is compiled for it only once.
+/// Made apart from any backend, so that [`Picked::pick`] is compiled for it only once.
 fn item_of<T: Lane>(bytes: &[u8], stride: usize) -> impl Fn(usize) -> T {
     move |index| {
         bytemuck::pod_read_unaligned(&bytes[stride * size_of::<T>() * index..][..size_of::<T>()])

@@ -6,7 +6,7 @@ use crate::simd::{Simd, Unsigned, Vector, ones};
 /// The most values in a tile of a kernel that rejects.
 pub const MAX_TILE: usize = 4096;
 /// The most values that are retried together.
-const BATCH: usize = 1024;
+const BATCH: usize = 512;
 const WORDS: usize = MAX_TILE / 64;
 
 type Queue = [u16; BATCH + MOST_PICKED];

@@ -96,7 +96,7 @@ impl<T: Float> Direct for Uniform<T> {
     type Word = T::Bits;
 
     #[inline]
-    fn value(&self, word: T::Bits, _: impl Fn() -> Retry) -> T {
+    fn value(&self, word: T::Bits, _: impl FnOnce() -> Retry) -> T {
         let steps = T::from_integer(word.into() >> T::SPARE_BITS);
         let value = match self.form {
             Form::Unit => return steps * self.step,

@@ -8,7 +8,7 @@ use super::fill::retry_at;
 use crate::distr::kernel::{Layout, Tile};
 use crate::distr::{Word, below};
 use crate::error::{Error, require};
-use crate::simd::{Unsigned, vectorize, with_scratch};
+use crate::simd::{Simd, Unsigned, Vector, for_each_block, vectorize, with_scratch};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -25,7 +25,12 @@ impl Engine {
     pub fn shuffle<T>(&mut self, values: &mut [T]) {
         let len = values.len();
         self.steps(len as u64, len, &mut |first, others| {
-            (first..).zip(others).for_each(|(place, &other)| values.swap(place, other as usize));
+            // With its end spelled out, the range of places needs no checks, and the loop unrolls.
+            let values = &mut *values;
+            assert!(first + others.len() <= values.len());
+            for (place, &other) in (first..first + others.len()).zip(others) {
+                values.swap(place, other as usize);
+            }
         });
     }
 
@@ -93,7 +98,12 @@ impl Engine {
                 let tile =
                     &Tile { bytes: self.tape.peek(layout.bytes(others.len())), retry, first };
                 let places = &mut *others;
-                vectorize!(tile.cpu(), |_simd| other_places::<W>(tile, population, places));
+                vectorize!(tile.cpu(), |simd| other_places::<_, W>(
+                    simd.columns(),
+                    tile,
+                    population,
+                    places
+                ));
                 swap(first, others);
                 self.tape.advance(layout.bytes(others.len()));
             }
@@ -104,19 +114,45 @@ impl Engine {
 
 /// For each step i of the tile, a place from i to below `population`.
 #[inline(always)]
-fn other_places<W: Word + Unsigned>(tile: &Tile, population: u64, out: &mut [u64]) {
-    let (first, mut doubtful) = (tile.first as u64, false);
-    for (step, (out, word)) in out.iter_mut().zip(tile.words::<W>()).enumerate() {
-        let span = W::truncate(population - first - step as u64);
-        let [offset, low] = word.times(span);
-        (*out, doubtful) = (first + step as u64 + offset.into(), doubtful | (low < span));
-    }
-    if doubtful {
+fn other_places<S: Simd, W: Word + Unsigned>(
+    simd: S,
+    tile: &Tile,
+    population: u64,
+    out: &mut [u64],
+) {
+    let first = tile.first as u64;
+    if W::BITS == 64 || !short_places(simd, tile, population, out) {
         for (step, (out, word)) in out.iter_mut().zip(tile.words()).enumerate() {
             let span = W::truncate(population - first - step as u64);
             *out = first + step as u64 + below(span, span, word, || tile.retry.skip(step)).into();
         }
     }
+}
+
+/// The same in vectors, for words of 32 bits. Returns false if a word might have to be rejected.
+#[inline(always)]
+fn short_places<S: Simd>(simd: S, tile: &Tile, population: u64, out: &mut [u64]) -> bool {
+    let mut place = Vector::<S, u64>::indices(simd) + tile.first as u64;
+    let (mut doubts, lanes) = (place.constant(0), Vector::<S, u64>::LANES);
+    let mut blocks = tile.bytes.chunks_exact(4 * lanes);
+    for_each_block(
+        out,
+        lanes,
+        #[inline(always)]
+        |_, out| {
+            let block = blocks.next().expect("a tile has slack").as_chunks().0;
+            let word = Vector::from_fn(
+                simd,
+                #[inline(always)]
+                |lane| u64::from(u32::from_le_bytes(block[lane])),
+            );
+            let span = place.constant(population) - place;
+            let product = word * span;
+            (place + (product >> 32)).store(out);
+            (doubts, place) = (doubts | ((product & 0xFFFF_FFFF) - span), place + lanes as u64);
+        },
+    );
+    !doubts.any()
 }
 
 /// The value at `place`, in a half-empty hash table of (place, value) whose free slots hold place

@@ -204,7 +204,13 @@ fn settle<T: Float>(
             (normal::<S, T>(tile, site, [first, second]), coin)
         };
         let candidate = Shape::new(shape.at(simd, tile, site)).candidate(z);
-        let margin = candidate.margin(open_unit(tile, site, Slot::Coin, coin));
+        // The squeeze often accepts all of a retry's few candidates, and any margin then serves.
+        let sure = (candidate.squeeze(coin) & !candidate.shape.less(1.0)).bitmask();
+        let margin = if sure.trailing_ones() as usize >= picked.count {
+            z.constant(1.0)
+        } else {
+            candidate.margin(open_unit(tile, site, Slot::Coin, coin))
+        };
         picked.scatter(
             finish.of(candidate.value(), candidate.shape, margin, tile, site).lanes(),
             out,

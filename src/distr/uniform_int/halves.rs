@@ -48,29 +48,29 @@ impl Halves {
     }
 
     #[inline(always)]
-    pub fn value(self, word: u64, retry: impl Fn() -> Retry) -> u64 {
-        let (block, place) = (word as u32, (word >> 32) as u32);
-        let first = match self.large_blocks {
-            None => number(self.blocks, block, place),
-            Some(blocks) => {
-                number(blocks, block, place).map(|top| top << 8 | u64::from(spare::byte(&retry())))
-            }
+    pub fn value(&self, word: u64, retry: impl FnOnce() -> Retry) -> u64 {
+        let number = match number(self.blocks, word as u32, (word >> 32) as u32) {
+            Some(number) if number <= self.last && self.large_blocks.is_none() => number,
+            _ => self.settle(word, &retry()),
         };
-        let number =
-            first.filter(|&number| number <= self.last).unwrap_or_else(|| self.settle(&retry()));
         (number >> self.doublings).wrapping_add(self.low)
     }
 
-    /// An attempt has three halves to try for the block, and one for the place.
+    /// A word's number, where that needs the keyed function.
     #[cold]
-    fn settle(self, retry: &Retry) -> u64 {
+    fn settle(&self, word: u64, retry: &Retry) -> u64 {
+        let top =
+            self.large_blocks.and_then(|blocks| number(blocks, word as u32, (word >> 32) as u32));
+        let first = top.map(|top| top << 8 | u64::from(spare::byte(retry)));
+        // An attempt has three halves to try for the block, and one for the place.
         let attempt = |attempt| {
             let [blocks @ .., place]: [u32; 4] =
                 bytemuck::must_cast(retry.bits(0, Slot::Words, attempt));
             blocks.iter().find_map(|&block| number(self.blocks, block, place))
         };
-        (1..)
-            .filter_map(attempt)
+        first
+            .into_iter()
+            .chain((1..).filter_map(attempt))
             .find(|&number| number <= self.last)
             .expect("attempts never run out")
     }

@@ -57,6 +57,9 @@ impl<T: Integer> UniformInt<T> {
     }
 }
 
+/// Up to this many values of 32 bits are made faster one by one than in a padded vector.
+const FEW: usize = 24;
+
 impl<T: Integer> Kernel for UniformInt<T> {
     type Value = T;
     const LAYOUT: Layout = Layout::of::<T::Word>(1).slower(2).rejecting();
@@ -64,7 +67,9 @@ impl<T: Integer> Kernel for UniformInt<T> {
     fn run(&self, tile: &Tile, out: &mut [T]) {
         match self.0 {
             Method::Halves(halves) => halves.run(tile, cast_slice_mut(out)),
-            Method::Whole(Span { low, len, threshold }) if size_of::<T::Word>() == 4 => {
+            Method::Whole(Span { low, len, threshold })
+                if size_of::<T::Word>() == 4 && out.len() > FEW =>
+            {
                 let span = Span { low: cast(low), len: cast(len), threshold: cast(threshold) };
                 let narrow = |word| T::from_word(cast(word));
                 narrowed::<u32, T, MAX_TILE>(tile.cpu(), out, narrow, |words| {
@@ -84,8 +89,8 @@ impl<T: Integer> Direct for UniformInt<T> {
     type Word = T::Word;
 
     #[inline]
-    fn value(&self, word: T::Word, retry: impl Fn() -> Retry) -> T {
-        match self.0 {
+    fn value(&self, word: T::Word, retry: impl FnOnce() -> Retry) -> T {
+        match &self.0 {
             Method::Halves(halves) if size_of::<T>() == 8 => cast(halves.value(cast(word), retry)),
             Method::Whole(span) if size_of::<T>() != 8 => T::from_word(span.value(word, retry)),
             _ => unreachable!("the size decides the method"),

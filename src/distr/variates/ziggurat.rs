@@ -108,7 +108,10 @@ impl Ziggurat {
             |picked| {
                 let site = Site::Picked(picked);
                 let word = picked.gather(simd, &tile.bytes[8 * words.index(0)..], words.stride());
-                picked.scatter((self.variates(tile, site, words.slot(), word) * mean).lanes(), out);
+                picked.scatter(
+                    (self.exposed_variates(tile, site, words.slot(), word) * mean).lanes(),
+                    out,
+                );
                 u64::MAX
             },
         );
@@ -132,6 +135,33 @@ impl Ziggurat {
     /// The standard variate for each word.
     #[inline(always)]
     pub fn variates<S: Simd>(
+        self,
+        tile: &Tile,
+        site: Site,
+        slot: Slot,
+        word: Vector<S, u64>,
+    ) -> Vector<S, f64> {
+        let (x, [_, above]) = self.candidate(word);
+        if self.is_beyond(x, above).any() {
+            self.exposed_variates(tile, site, slot, word)
+        } else {
+            x
+        }
+    }
+
+    /// Each word's place, and the edges of its layer.
+    #[inline(always)]
+    fn candidate<S: Simd>(self, word: Vector<S, u64>) -> (Vector<S, f64>, [Vector<S, f64>; 2]) {
+        let edges = self.edges(
+            word.simd,
+            #[inline(always)]
+            |lane| word.lanes()[lane],
+        );
+        (self.place(word) * edges[0], edges)
+    }
+
+    #[inline(always)]
+    fn exposed_variates<S: Simd>(
         self,
         tile: &Tile,
         site: Site,
@@ -177,12 +207,7 @@ impl Ziggurat {
         let (mut word, mut value) = (Vector::load(simd, words), Vector::splat(simd, 0.0));
         let mut pending = Vector::<S, u64>::indices(simd).less(picked.count as u64);
         loop {
-            let [width, above] = self.edges(
-                simd,
-                #[inline(always)]
-                |lane| word.lanes()[lane],
-            );
-            let x = self.place(word) * width;
+            let (x, [width, above]) = self.candidate(word);
             (value, pending) = (value.replace(pending, x), pending & self.is_beyond(x, above));
             if !pending.any() {
                 return value;
