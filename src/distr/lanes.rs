@@ -1,7 +1,7 @@
 //! Which values the lanes of a vector are working on, and their parameters.
 
 use super::kernel::Tile;
-use super::retry::{MOST_PICKED, Picked};
+use super::retry::Picked;
 use crate::simd::{Lane, Simd, Unsigned, Vector};
 
 /// Which of a tile's values the lanes of a vector are working on.
@@ -14,7 +14,7 @@ pub enum Site<'a> {
     Picked(Picked<'a>),
 }
 
-impl<'a> Site<'a> {
+impl Site<'_> {
     /// The index of the value in `lane`, or of the first of its pair.
     #[inline(always)]
     pub fn index<S: Simd, W: Unsigned>(self, simd: S, lane: usize) -> usize {
@@ -32,21 +32,6 @@ impl<'a> Site<'a> {
     #[inline(always)]
     pub fn attempt(self) -> u32 {
         if let Self::Picked(picked) = self { picked.attempt } else { 0 }
-    }
-
-    /// The same values, as a list. `room` holds that, unless there is one already.
-    #[inline(always)]
-    pub fn picked<S: Simd, W: Unsigned>(
-        self,
-        simd: S,
-        room: &'a mut [u16; MOST_PICKED],
-    ) -> Picked<'a> {
-        if let Self::Picked(picked) = self {
-            return picked;
-        }
-        let count = Vector::<S, W>::LANES;
-        (0..count).for_each(|lane| room[lane] = self.index::<S, W>(simd, lane) as u16);
-        Picked { indices: room, count, attempt: 0 }
     }
 }
 

@@ -46,12 +46,19 @@ fn fused_doubles(a: [f64; 2], b: [f64; 2], c: [f64; 2]) -> [f64; 2] {
 
 impl Simd for Portable {
     type Register = u32x4;
+    #[cfg(target_arch = "aarch64")]
     type Wide = Twice<Self>;
+    /// Where each multiply-add is a call, there is no latency to hide.
+    #[cfg(not(target_arch = "aarch64"))]
+    type Wide = Self;
     type Columns = Twice<Self>;
 
     #[inline(always)]
     fn wide(self) -> Self::Wide {
-        Twice(self)
+        #[cfg(target_arch = "aarch64")]
+        return Twice(self);
+        #[cfg(not(target_arch = "aarch64"))]
+        return self;
     }
 
     #[inline(always)]

@@ -9,10 +9,10 @@ use crate::distr::kernel::Tile;
 use crate::distr::lanes::Site;
 use crate::distr::retry::{Picked, Retry, Slot};
 use crate::distr::undecided::Undecided;
-use crate::simd::{MAX_LANES, Simd, Vector, for_each_block, vectorize};
+use crate::simd::{MAX_LANES, Simd, Vector, for_each_block, ones, vectorize};
 
 const LAYERS: usize = 1024;
-/// The lowest bit is left for a sign.
+/// The bits of a word that pick its layer. The lowest is left for the sign of a Laplace value.
 const LAYER_BITS: u64 = 2 * (LAYERS as u64 - 1);
 /// Rounds are counted in the top half of an attempt's number, since a caller may make attempts too.
 const NEXT_ROUND: u32 = 1 << 16;
@@ -48,14 +48,7 @@ impl Ziggurat {
             (Self::Exponential, Words::Odd) => first_round!(Exponential, Odd),
         }
         if exposed.any() {
-            vectorize!(tile.cpu(), |simd| self.settle(
-                simd.wide(),
-                tile,
-                words,
-                mean,
-                out,
-                exposed
-            ));
+            self.settle(tile, words, mean, out, exposed);
         }
     }
 
@@ -91,30 +84,23 @@ impl Ziggurat {
         );
     }
 
-    #[inline(always)]
-    fn settle<S: Simd>(
+    /// Finishes the values that the first round marked.
+    fn settle(
         self,
-        simd: S,
         tile: &Tile,
         words: Words,
         mean: f64,
         out: &mut [f64],
         exposed: &mut Undecided,
     ) {
-        exposed.settle(
-            Vector::<S, f64>::LANES,
-            0,
-            #[inline(always)]
-            |picked| {
-                let site = Site::Picked(picked);
-                let word = picked.gather(simd, &tile.bytes[8 * words.index(0)..], words.stride());
-                picked.scatter(
-                    (self.exposed_variates(tile, site, words.slot(), word) * mean).lanes(),
-                    out,
-                );
-                u64::MAX
-            },
-        );
+        let lanes = vectorize!(tile.cpu(), |simd| Vector::splat(simd.wide(), mean).lanes().len());
+        exposed.settle(lanes, 0, |picked| {
+            let mut bits = [0; MAX_LANES];
+            picked.pick(&mut bits[..lanes], |index| tile.word(words.index(index)));
+            self.replace_words(&tile.retry, picked, words.slot(), &mut bits);
+            picked.scatter(&bits.map(|bits| f64::from_bits(bits) * mean), out);
+            u64::MAX
+        });
     }
 
     /// The standard variate for one word, without vectors if it can be.
@@ -122,13 +108,13 @@ impl Ziggurat {
     pub fn variate(self, word: u64, retry: impl FnOnce() -> Retry) -> f64 {
         let ([width, above], (exponent, offset)) = (self.layer(word), self.placing());
         let x = (f64::from_bits(word >> 12 | exponent) - offset) * width;
-        if x.abs() <= above { x } else { self.exposed_variate(word, &retry()) }
+        if x.abs() <= above { x } else { self.exposed_variate(word, &retry(), Slot::Magnitude, 0) }
     }
 
     #[cold]
-    fn exposed_variate(self, word: u64, retry: &Retry) -> f64 {
-        let (picked, mut lanes) = (Picked { indices: &[0; _], count: 1, attempt: 0 }, [word; _]);
-        self.replace_words(retry, picked, Slot::Magnitude, &mut lanes);
+    fn exposed_variate(self, word: u64, retry: &Retry, slot: Slot, attempt: u32) -> f64 {
+        let (picked, mut lanes) = (Picked { indices: &[0; _], count: 1, attempt }, [word; _]);
+        self.replace_words(retry, picked, slot, &mut lanes);
         f64::from_bits(lanes[0])
     }
 
@@ -142,11 +128,16 @@ impl Ziggurat {
         word: Vector<S, u64>,
     ) -> Vector<S, f64> {
         let (x, [_, above]) = self.candidate(word);
-        if self.is_beyond(x, above).any() {
-            self.exposed_variates(tile, site, slot, word)
-        } else {
-            x
+        let exposed = self.is_beyond(x, above);
+        if !exposed.any() {
+            return x;
         }
+        let (mut values, words) = (x.to_array(), word.to_array());
+        for lane in ones(exposed.bitmask().into()) {
+            let retry = tile.retry.skip(site.index::<S, u64>(x.simd, lane));
+            values[lane] = self.exposed_variate(words[lane], &retry, slot, site.attempt());
+        }
+        Vector::load(x.simd, &values)
     }
 
     /// Each word's place, and the edges of its layer.
@@ -158,25 +149,6 @@ impl Ziggurat {
             |lane| word.lanes()[lane],
         );
         (self.place(word) * edges[0], edges)
-    }
-
-    #[inline(always)]
-    fn exposed_variates<S: Simd>(
-        self,
-        tile: &Tile,
-        site: Site,
-        slot: Slot,
-        word: Vector<S, u64>,
-    ) -> Vector<S, f64> {
-        const { assert!(Vector::<S, u64>::LANES <= Vector::<S::Wide, u64>::LANES) };
-        let (mut lanes, mut indices) = (word.to_array(), [0; _]);
-        self.replace_words(
-            &tile.retry,
-            site.picked::<S, u64>(word.simd, &mut indices),
-            slot,
-            &mut lanes,
-        );
-        Vector::load(word.simd, &lanes).cast()
     }
 
     /// Replaces the words of up to a wide vector by the bits of their variates.
