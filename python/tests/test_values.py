@@ -74,7 +74,7 @@ def test_values_equal_rusts():
     assert hashed(Engine(2027).choice(1000, 1000, replace=False)) == golden("shuffle")
 
     rng = Engine(2027, "xoshiro128ss").stream(3)
-    rng.skip(10**12 + 1, "normal")
+    rng.skip(10**12 + 1, "normal", np.float32)
     assert rng.checkpoint() == (ROOT / "tests/data/format-1.checkpoint").read_bytes()
 
 
