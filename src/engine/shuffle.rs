@@ -8,7 +8,7 @@ use super::fill::retry_at;
 use crate::distr::kernel::{Layout, Tile};
 use crate::distr::{Word, below};
 use crate::error::{Error, require};
-use crate::simd::{Simd, Unsigned, Vector, for_each_block, vectorize, with_scratch};
+use crate::simd::{Simd, Twice, Unsigned, Vector, for_each_block, vectorize, with_scratch};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -99,7 +99,7 @@ impl Engine {
                     &Tile { bytes: self.tape.peek(layout.bytes(others.len())), retry, first };
                 let places = &mut *others;
                 vectorize!(tile.cpu(), |simd| other_places::<_, W>(
-                    simd.columns(),
+                    Twice(simd),
                     tile,
                     population,
                     places

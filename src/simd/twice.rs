@@ -72,6 +72,7 @@ impl<S: Simd> Simd for Twice<S> {
 
     #[cfg_attr(optimised, inline(always))]
     fn bitmask<T: Unsigned>(self, [low, high]: Self::Register) -> u32 {
+        const { assert!(size_of::<Self::Register>() / size_of::<T>() <= 32, "too many lanes") };
         let lanes = size_of::<S::Register>() / size_of::<T>();
         self.0.bitmask::<T>(low) | self.0.bitmask::<T>(high) << lanes
     }

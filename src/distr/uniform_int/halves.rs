@@ -12,7 +12,7 @@ use super::spare;
 use crate::distr::kernel::Tile;
 use crate::distr::retry::{Retry, Slot};
 use crate::distr::undecided::Undecided;
-use crate::simd::{Simd, Vector, vectorize};
+use crate::simd::{Simd, Twice, Vector, vectorize};
 
 const LOW: u64 = 0xFFFF_FFFF;
 
@@ -84,7 +84,7 @@ impl Halves {
         }
         if rejected.any() {
             vectorize!(tile.cpu(), |simd| retry(
-                simd.columns(),
+                Twice(simd),
                 tile,
                 rejected,
                 out,

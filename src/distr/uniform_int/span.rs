@@ -5,7 +5,7 @@ use crate::distr::integer::Word;
 use crate::distr::kernel::Tile;
 use crate::distr::retry::{MOST_PICKED, Retry, Slot, rows};
 use crate::distr::undecided::Undecided;
-use crate::simd::{Simd, Unsigned, Vector, vectorize};
+use crate::simd::{Simd, Twice, Unsigned, Vector, vectorize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span<W> {
@@ -64,7 +64,7 @@ impl Span<u32> {
         ));
         if rejected.any() {
             vectorize!(tile.cpu(), |simd| retry(
-                simd.columns(),
+                Twice(simd),
                 tile,
                 rejected,
                 out,
