@@ -32,7 +32,7 @@ impl Consumer for Histogram {
             tally.get_or_insert_with(|| Tally::fitted_to(values, self.bins)).add(values);
             Ok(())
         })?;
-        Ok(tally.expect("there is a value").draw(&mut io::stdout().lock())?)
+        Ok(tally.expect("there is a value").without_short_tails().draw(&mut io::stdout().lock())?)
     }
 }
 
@@ -42,6 +42,8 @@ struct Tally<T> {
     width: f64,
     /// The values below the bins, those in each, and those above.
     counts: Vec<u64>,
+    /// The least and the greatest distance from `origin`, in units of `width`.
+    extremes: (f64, f64),
     moments: Moments,
 }
 
@@ -73,7 +75,13 @@ impl<T: Value> Tally<T> {
             let width = (span / bins as f64).ceil();
             (width, (span / width).ceil() as usize)
         };
-        Self { origin: low, width, counts: vec![0; bins + 2], moments: Moments::new() }
+        Self {
+            origin: low,
+            width,
+            counts: vec![0; bins + 2],
+            extremes: (0.0, 0.0),
+            moments: Moments::new(),
+        }
     }
 
     fn add(&mut self, values: &[T]) {
@@ -88,9 +96,23 @@ impl<T: Value> Tally<T> {
             places.extend(values.iter().map(place));
             self.moments.add(&places);
             for &place in &places {
+                self.extremes = (self.extremes.0.min(place), self.extremes.1.max(place));
                 self.counts[if place < 0.0 { 0 } else { (place as usize).min(last - 1) + 1 }] += 1;
             }
         }
+    }
+
+    /// Joins a tail to its neighbour if it ends within the rounding of their edge's label. Else a
+    /// chart of positive values could have a row "below 0".
+    fn without_short_tails(mut self) -> Self {
+        let (last, (least, greatest)) = (self.counts.len() - 1, self.extremes);
+        for (tail, bin, length) in [(0, 1, -least), (last, last - 1, greatest - (last - 1) as f64)]
+        {
+            if Self::IS_FLOAT && length < 0.01 {
+                self.counts[bin] += std::mem::take(&mut self.counts[tail]);
+            }
+        }
+        self
     }
 
     fn label(&self, row: usize) -> String {

@@ -279,6 +279,11 @@ fn a_histogram_shows_the_shares_and_the_moments() {
     let [mean, deviation] = [3, 5].map(|word| rows[6][word].parse::<f64>().unwrap());
     assert!((mean - 3.5).abs() < 0.003 && (deviation - 1.7078).abs() < 0.002, "{dice}");
 
+    let bounded = text("hist beta --alpha 0.7 --beta 1 --seed 1");
+    assert!(!bounded.contains("below") && !bounded.contains("from"), "{bounded}");
+    let unbounded = text("hist laplace --seed 1");
+    assert!(unbounded.contains("below") && unbounded.contains("from"), "{unbounded}");
+
     for hard in [
         "cauchy",
         "uniform --low -1.7e308 --high 1.7e308",
