@@ -114,13 +114,8 @@ fn blocks<S: Simd>(
     let [low, middle, high, attempt] = counter.words();
     let mut at = 0;
     while at < count {
-        let block = &steps[at..][..Vector::<S, u32>::LANES];
-        let low = Vector::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| u32::from(block[lane]),
-        ) * u64::from(stride)
-            + u64::from(low);
+        let low =
+            Vector::load_narrow(simd, &steps[at..], u32::from) * u64::from(stride) + u64::from(low);
         let input = [
             low,
             Vector::splat(simd, middle),

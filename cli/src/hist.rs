@@ -42,7 +42,7 @@ struct Tally<T> {
     width: f64,
     /// The values below the bins, those in each, and those above.
     counts: Vec<u64>,
-    /// The least and the greatest distance from `origin`, in units of `width`.
+    /// How far the two tails reach from `origin`, in units of `width`.
     extremes: (f64, f64),
     moments: Moments,
 }
@@ -96,8 +96,11 @@ impl<T: Value> Tally<T> {
             places.extend(values.iter().map(place));
             self.moments.add(&places);
             for &place in &places {
-                self.extremes = (self.extremes.0.min(place), self.extremes.1.max(place));
-                self.counts[if place < 0.0 { 0 } else { (place as usize).min(last - 1) + 1 }] += 1;
+                let row = if place < 0.0 { 0 } else { (place as usize).min(last - 1) + 1 };
+                self.counts[row] += 1;
+                if row == 0 || row == last {
+                    self.extremes = (self.extremes.0.min(place), self.extremes.1.max(place));
+                }
             }
         }
     }

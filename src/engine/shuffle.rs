@@ -141,10 +141,11 @@ fn short_places<S: Simd>(simd: S, tile: &Tile, population: u64, out: &mut [u64])
         #[inline(always)]
         |_, out| {
             let block = blocks.next().expect("a tile has slack").as_chunks().0;
-            let word = Vector::from_fn(
+            let word = Vector::<S, u64>::load_narrow(
                 simd,
+                block,
                 #[inline(always)]
-                |lane| u64::from(u32::from_le_bytes(block[lane])),
+                |bytes| u32::from_le_bytes(bytes).into(),
             );
             let span = place.constant(population) - place;
             let product = word * span;

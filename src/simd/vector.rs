@@ -150,6 +150,17 @@ impl<S: Simd, T: Lane> Vector<S, T> {
 }
 
 impl<S: Simd, T: Unsigned> Vector<S, T> {
+    /// Reads the start of `values`, each of which `widen` makes a lane of.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn load_narrow<N: Copy>(simd: S, values: &[N], widen: impl Fn(N) -> T) -> Self {
+        let values = &values[..Self::LANES];
+        Self::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| widen(values[lane]),
+        )
+    }
+
     /// 0, 1, 2 and so on.
     #[cfg_attr(optimised, inline(always))]
     pub fn indices(simd: S) -> Self {

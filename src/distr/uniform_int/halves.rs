@@ -36,15 +36,10 @@ impl Halves {
     pub fn new(low: u64, len: u64) -> Self {
         let doublings = len.wrapping_sub(1).leading_zeros().saturating_sub(16);
         let last = (len << doublings).wrapping_sub(1);
-        let blocks = |bits: u32| Span::new(0, ((last >> bits) as u32).wrapping_add(1));
-        let (small, large) = (blocks(32), || blocks(40));
-        Self {
-            low,
-            doublings,
-            last,
-            blocks: small,
-            large_blocks: (small.threshold > TOO_MANY).then(large),
-        }
+        let blocks_of = |bits: u32| Span::new(0, ((last >> bits) as u32).wrapping_add(1));
+        let blocks = blocks_of(32);
+        let large_blocks = (blocks.threshold > TOO_MANY).then(|| blocks_of(40));
+        Self { low, doublings, last, blocks, large_blocks }
     }
 
     #[inline(always)]
@@ -129,13 +124,8 @@ impl Halves {
                 out,
                 #[inline(always)]
                 |at, word, out| {
-                    let ((top, reject), bytes) = (numbers(blocks, word), &bytes[at..][..out.len()]);
-                    let number = top << 8
-                        | Vector::from_fn(
-                            word.simd,
-                            #[inline(always)]
-                            |lane| u64::from(bytes[lane]),
-                        );
+                    let (top, reject) = numbers(blocks, word);
+                    let number = top << 8 | Vector::load_narrow(word.simd, &bytes[at..], u64::from);
                     (number + self.low).store(out);
                     blocks.mark(rejected, at, reject | number.greater(self.last));
                 },

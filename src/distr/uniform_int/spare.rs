@@ -9,6 +9,7 @@ use crate::key::{Blocks, Counter, Domain};
 use crate::simd::{MAX_LANES, with_scratch};
 
 const GROUP: usize = size_of::<Blocks>();
+const _: () = assert!(GROUP == 512, "the size of a group is part of the format");
 
 /// The index of the first block of the first word's group, and the word's place in that.
 fn locate(retry: &Retry) -> (u128, usize) {
