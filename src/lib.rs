@@ -53,6 +53,7 @@ pub mod math;
 
 mod engine;
 mod error;
+mod float_mode;
 mod generators;
 mod key;
 mod moments;
@@ -61,6 +62,7 @@ mod threads;
 
 pub use engine::{Engine, Sampler, Values};
 pub use error::Error;
+pub use float_mode::with_default_float_mode;
 pub use generators::Generator;
 pub use moments::Moments;
 pub use simd::{Backend, dispatch};
