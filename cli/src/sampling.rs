@@ -106,7 +106,8 @@ impl<D: Sampler> Source<D::Output> for Samples<D> {
         let count = count.unwrap_or_else(most);
         check(count).context("--count")?;
         if let Some(seed) = self.drawn_seed {
-            writeln!(io::stderr(), "seed: {seed}")?;
+            // The values are wanted even if nobody reads this.
+            let _ = writeln!(io::stderr(), "seed: {seed}");
         }
         Ok(count)
     }
