@@ -49,17 +49,19 @@ pub fn for_each_piece<T: Send, R: Send>(
     return out.chunks_mut(piece_len).enumerate().map(run).reduce(|_, last| last);
 }
 
-/// The results of `f` for each index, in order. Calls on one thread share a value from `init`.
-pub fn map_with<S, R: Send>(
+/// Gives the empty `results` that of `f` for each index, in order. Calls on one thread share a
+/// value from `init`.
+pub fn map_into<S, R: Send>(
+    results: &mut Vec<R>,
     indices: Range<usize>,
     init: impl Fn() -> S + Sync,
     f: impl Fn(&mut S, usize) -> R + Sync,
-) -> Vec<R> {
+) {
     #[cfg(feature = "rayon")]
-    return indices.into_par_iter().map_init(&init, &f).collect();
+    indices.into_par_iter().map_init(&init, &f).collect_into_vec(results);
     #[cfg(not(feature = "rayon"))]
-    return {
+    {
         let mut scratch = init();
-        indices.map(|index| f(&mut scratch, index)).collect()
-    };
+        results.extend(indices.map(|index| f(&mut scratch, index)));
+    }
 }

@@ -1,6 +1,6 @@
 //! Whole simulations in parallel, with results that do not depend on the threads.
 
-use super::Engine;
+use super::{Engine, memory};
 use crate::distr::kernel::Layout;
 use crate::key::Domain;
 use crate::threads;
@@ -34,7 +34,7 @@ impl Engine {
     ///
     /// # Panics
     ///
-    /// If `batch_len` is zero.
+    /// If `batch_len` is zero, or there is no memory for the results.
     #[track_caller]
     pub fn par_batches<S, R: Send>(
         &mut self,
@@ -53,7 +53,8 @@ impl Engine {
     ///
     /// # Panics
     ///
-    /// If `batch_len` is zero, or `batches` is not within `0..n.div_ceil(batch_len)`.
+    /// If `batch_len` is zero, `batches` is not within `0..n.div_ceil(batch_len)`, or there is no
+    /// memory for the results.
     #[track_caller]
     pub fn par_batches_in<S, R: Send>(
         &mut self,
@@ -70,7 +71,8 @@ impl Engine {
         );
         let span = self.expect_span(Layout::of::<u32>(1), 1);
         let job = self.tape.key.derive(Domain::Job, span.start);
-        let results = threads::map_with(batches, init_scratch, |scratch, number| {
+        let mut results = memory::vec_with_capacity(batches.len());
+        threads::map_into(&mut results, batches, init_scratch, |scratch, number| {
             let mut engine = self.with_key(job.derive(Domain::Batch, number as u128));
             let first = number * batch_len;
             batch(scratch, &mut engine, first..first + batch_len.min(n - first))

@@ -98,8 +98,8 @@ impl Engine {
             return self.fill_cached(kernel, 0, out);
         }
         self.expect_span(K::LAYOUT, out.len());
-        let streaming = memory::prepare(out);
-        self.fill_piece(kernel, 0, out, streaming);
+        let plan = memory::Plan::new(out);
+        self.fill_piece(kernel, 0, out, &plan);
     }
 
     #[track_caller]
@@ -110,11 +110,11 @@ impl Engine {
             return self.fill_with(kernel, out);
         }
         self.expect_span(K::LAYOUT, out.len());
-        let streaming = memory::prepare(out);
+        let plan = memory::Plan::new(out);
         let last = threads::for_each_piece(out, piece_len, |first, piece| {
             let mut engine = self.clone();
             or_panic(engine.skip(K::LAYOUT, first as u128));
-            engine.fill_piece(kernel, first, piece, streaming);
+            engine.fill_piece(kernel, first, piece, &plan);
             engine
         });
         *self = last.expect("there are several pieces");
@@ -125,10 +125,11 @@ impl Engine {
         kernel: &K,
         first: usize,
         out: &mut [K::Value],
-        streaming: bool,
+        plan: &memory::Plan,
     ) {
-        if !(K::STREAMS && streaming) {
-            return self.fill_cached(kernel, first, out);
+        if !(K::STREAMS && plan.streaming) {
+            return plan
+                .for_each_part(out, &mut |at, part| self.fill_cached(kernel, first + at, part));
         }
         let part = aligned_part(out);
         self.fill_cached(kernel, first, &mut out[..part.start]);

@@ -2,7 +2,7 @@
 
 use super::fill::{Compiled, or_panic, produce};
 use super::tape::Tape;
-use super::{Engine, Values};
+use super::{Engine, Values, memory};
 use crate::distr::*;
 use crate::error::{Error, same_length};
 use crate::math::Float;
@@ -38,10 +38,13 @@ pub trait Sampler: Compiled<Value = <Self as Sampler>::Output> + Sized {
     }
 
     /// A new vector of `len` values, filled as by [`par_fill`](Self::par_fill).
+    ///
+    /// # Panics
+    ///
+    /// If there is no memory for the vector. The engine is then as it was.
     #[track_caller]
     fn par_vec(&self, rng: &mut Engine, len: usize) -> Vec<Self::Output> {
-        // Large zeroed blocks come untouched from the system, so each page is written only once.
-        let mut values = bytemuck::zeroed_vec(len);
+        let mut values = memory::zeroed_vec(len);
         self.par_fill(rng, &mut values);
         values
     }
@@ -103,8 +106,13 @@ where
     /// # Errors
     ///
     /// If the stream would end.
+    ///
+    /// # Panics
+    ///
+    /// If there is no memory for the vector.
+    #[track_caller]
     pub fn par_vec(&self, rng: &mut Engine) -> Result<Vec<D::Output>, Error> {
-        let mut values = bytemuck::zeroed_vec(self.len());
+        let mut values = memory::zeroed_vec(self.len());
         self.par_fill(rng, &mut values).map(|()| values)
     }
 
