@@ -1,10 +1,8 @@
-// Timing server for the classic generators as plain C loops. run.py describes the protocol.
+// Timing server for the classic generators as plain C loops.
+
+#include "server.h"
 
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
 typedef uint32_t u32;
 
@@ -14,9 +12,10 @@ static u32 rotl(u32 x, int k) { return x << k | x >> (32 - k); }
 
 // The state is kept in locals, as a careful programmer would.
 #define GENERATOR(name, ...)                                                                       \
-    static void name(u32 *restrict out, int count) {                                               \
+    static void name(const struct request *request) {                                              \
+        u32 *restrict out = request->out;                                                          \
         u32 a = state[0], b = state[1], c = state[2], d = state[3], at = head, borrow = carry, t;  \
-        for (int i = 0; i < count; i++) { __VA_ARGS__; }                                           \
+        for (int i = 0, count = request->count; i < count; i++) { __VA_ARGS__; }                   \
         state[0] = a, state[1] = b, state[2] = c, state[3] = d, head = at, carry = borrow;         \
     }
 #define BACK(lag, size) ring[at >= lag ? at - lag : at + size - lag]
@@ -40,37 +39,19 @@ GENERATOR(lfg_273_607, LAGGED(273, 607))
 
 static const struct {
     const char *name;
-    void (*fill)(u32 *restrict, int);
+    void (*fill)(const struct request *);
 } JOBS[] = {
     {"xoshiro128ss", xoshiro},  {"sfc32", sfc32},           {"jsf32", jsf32},
     {"xor128", xor128},         {"mulberry32", mulberry32}, {"minstd", minstd},
-    {"mcg741103597", mcg},      {"msvc", msvc},             {"ranlux24-base", ranlux24},
+    {"mcg741103597", mcg},      {"msvc", msvc},             {"ranlux24_base", ranlux24},
     {"lfg_7_10", lfg_7_10},     {"lfg_24_55", lfg_24_55},   {"lfg_273_607", lfg_273_607},
 };
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + 1e-9 * time.tv_nsec;
+static void answer(const struct request *request) {
+    for (u32 i = 0; i < LENGTH(ring); i++) ring[i] = i * 2654435761u >> 8;
+    head = 0;
+    for (size_t i = 0; i < LENGTH(JOBS); i++)
+        if (!strcmp(JOBS[i].name, request->law)) printf("%.0f", rate(JOBS[i].fill, request));
 }
 
-int main(void) {
-    char name[64];
-    for (int count; scanf("%63s %d", name, &count) == 2; fflush(stdout)) {
-        size_t job = 0, jobs = sizeof JOBS / sizeof *JOBS;
-        while (job < jobs && strcmp(JOBS[job].name, name)) job++;
-        u32 *out = job < jobs ? calloc(count, sizeof *out) : NULL;
-        if (!out) {
-            puts("-");
-            continue;
-        }
-        for (u32 i = 0; i < 607; i++) ring[i] = i * 2654435761u >> 8;
-        head = 0;
-        long calls = 0;
-        const double start = now();
-        for (; now() - start < 0.02; calls += 16)
-            for (int i = 0; i < 16; i++) JOBS[job].fill(out, count);
-        printf("%.0f\n", (double)calls * count / (now() - start));
-        free(out);
-    }
-}
+int main(void) { serve(answer); }

@@ -1,5 +1,6 @@
 """The timing server for Python packages. Its argument is `lanerand`, `numpy` or `randompack`."""
 
+import functools
 import importlib
 import sys
 import time
@@ -8,83 +9,137 @@ from typing import Any
 
 import numpy as np
 
-Call = Callable[[Any], object]
+# A call takes the buffer to fill, and then the job's parameters.
+Laws = dict[str, Callable[..., object]]
+TYPES = {"f32": np.float32, "f64": np.float64, "u32": np.uint32, "u64": np.uint64, "bool": np.bool_}
 
 
-def numpy_style(rng: Any, has_out: bool) -> dict[str, Call]:
-    """Jobs for NumPy's methods, of which only some take `out`."""
+def numpy_fills(rng: Any, has_out: bool) -> Laws:
+    """NumPy's methods, of which only some take `out`."""
 
-    def sized(method: Callable[..., object], *arguments: object, **keywords: object) -> Call:
+    def sized(method: str) -> Callable[..., object]:
         if has_out:
-            return lambda out: method(*arguments, out=out)
-        return lambda out: method(*arguments, size=len(out), **keywords)
+            return lambda out, *p: getattr(rng, method)(*p, out=out)
+        return lambda out, *p: getattr(rng, method)(*p, size=len(out))
 
-    def into(method: Callable[..., object], *arguments: object) -> Call:
-        return lambda out: method(*arguments, out=out, dtype=out.dtype)
-
+    same = (
+        "lognormal",
+        "beta",
+        "laplace",
+        "rayleigh",
+        "gumbel",
+        "logistic",
+        "geometric",
+        "poisson",
+    )
     return {
-        "bits": sized(rng.bits)
-        if has_out
-        else lambda out: rng.bit_generator.random_raw(len(out) // 2),
-        "uniform": into(rng.random),
-        "int": sized(rng.integers, 0, 10_000, dtype=np.uint32),
-        "normal": into(rng.standard_normal),
-        "exponential": into(rng.standard_exponential),
-        "lognormal": sized(rng.lognormal),
-        "gamma": into(rng.standard_gamma, 2.5),
-        "beta": sized(rng.beta, 2.0, 5.0),
-        "poisson_4": sized(rng.poisson, 4.0),
-        "poisson_1000": sized(rng.poisson, 1000.0),
-        "binomial": sized(rng.binomial, 100, 0.3),
+        **{law: sized(law) for law in (*same, "binomial", "negative_binomial")},
+        "uniform": lambda out, *_: rng.random(out=out, dtype=out.dtype),
+        "normal": lambda out, *_: rng.standard_normal(out=out, dtype=out.dtype),
+        "exponential": lambda out, _: rng.standard_exponential(out=out, dtype=out.dtype),
+        "gamma": lambda out, shape, _: rng.standard_gamma(shape, out=out),
+        "chi_squared": sized("chisquare"),
+        "noncentral_chi_squared": sized("noncentral_chisquare"),
+        "student_t": sized("standard_t"),
+        "fisher_f": sized("f"),
+        "inverse_gaussian": sized("wald"),
+        "von_mises": sized("vonmises"),
+        "bits": lambda out: rng.bit_generator.random_raw(len(out) // 2),
+        "integer": lambda out, low, high: rng.integers(low, high, len(out), out.dtype),
+        "weibull": lambda out, shape, _: rng.weibull(shape, len(out)),
+        "cauchy": lambda out, *_: rng.standard_cauchy(len(out)),
+        "pareto": lambda out, _, shape: rng.pareto(shape, len(out)),
+        "triangular": lambda out, low, high, mode: rng.triangular(low, mode, high, len(out)),
+        "hypergeometric": lambda out, n, good, k: rng.hypergeometric(good, n - good, k, len(out)),
         "fresh_uniform": lambda out: rng.random(len(out)),
-        "one_normal": lambda out: [rng.normal() for _ in range(len(out))],
-        "one_uniform": lambda out: [rng.random() for _ in range(len(out))],
-        "one_int": lambda out: [rng.integers(10_000) for _ in range(len(out))],
-        "one_binomial": lambda out: [rng.binomial(100, 0.3) for _ in range(len(out))],
-        "one_poisson": lambda out: [rng.poisson(4.0) for _ in range(len(out))],
     }
 
 
-def randompack_style(rng: Any) -> dict[str, Call]:
-    """Jobs for randompack."""
+def numpy_slices(rng: Any) -> Laws:
+    """The laws whose parameters are slices, as jobs.py describes them."""
+
+    @functools.cache
+    def shares(n: int) -> Any:
+        return np.arange(1, n + 1) / (n * (n + 1) / 2)
+
+    @functools.cache
+    def moments(d: int) -> Any:
+        return np.zeros(d), 0.5 ** abs(np.subtract.outer(np.arange(d), np.arange(d)))
+
+    def correlated(out: Any, d: int) -> object:
+        return rng.multivariate_normal(*moments(d), len(out) // d, method="cholesky")
+
+    return {
+        "choice": lambda out, n: rng.choice(n, len(out), p=shares(n)),
+        "weighted_distinct": lambda out, n: rng.choice(n, len(out), replace=False, p=shares(n)),
+        "multinomial": lambda out, d, trials: rng.multinomial(trials, [1 / d] * d, len(out) // d),
+        "dirichlet": lambda out, d, alpha: rng.dirichlet([alpha] * d, len(out) // d),
+        "multivariate_normal": correlated,
+    }
+
+
+def numpy_small_calls(rng: Any) -> Laws:
+    """A call for each element of the buffer."""
+    mean, means = np.float64(0.7), np.arange(8.0)
+    return {
+        "one_uniform": lambda out: [rng.random() for _ in range(len(out))],
+        "one_normal": lambda out: [rng.normal() for _ in range(len(out))],
+        "one_integer": lambda out: [rng.integers(10_000) for _ in range(len(out))],
+        "one_poisson": lambda out: [rng.poisson(4.0) for _ in range(len(out))],
+        "one_binomial": lambda out: [rng.binomial(100, 0.3) for _ in range(len(out))],
+        "scalar_normal": lambda out: [rng.normal(mean, 2.0) for _ in range(len(out))],
+        "three_normals": lambda out: [rng.standard_normal(3) for _ in range(len(out))],
+        "eight_normals": lambda out: [rng.normal(means, 2.0) for _ in range(len(out))],
+    }
+
+
+def randompack_fills(rng: Any) -> Laws:
+    """randompack's methods."""
     return {
         "bits": lambda out: rng.int(out=out.view(np.int64)),
-        "uniform": lambda out: rng.unif(out=out),
-        "int": lambda out: rng.int(0, 9999, out=out.view(np.int32)),
-        "normal": lambda out: rng.normal(out=out),
-        "exponential": lambda out: rng.exp(out=out),
-        "lognormal": lambda out: rng.lognormal(out=out),
-        "gamma": lambda out: rng.gamma(shape=2.5, out=out),
-        "beta": lambda out: rng.beta(a=2, b=5, out=out),
+        "uniform": lambda out, *_: rng.unif(out=out),
+        "integer": lambda out, low, high: rng.int(low, high - 1, out=out.view(np.int32)),
+        "normal": lambda out, *_: rng.normal(out=out),
+        "exponential": lambda out, _: rng.exp(out=out),
+        "lognormal": lambda out, *_: rng.lognormal(out=out),
+        "gamma": lambda out, shape, _: rng.gamma(shape=shape, out=out),
+        "beta": lambda out, a, b: rng.beta(a=a, b=b, out=out),
+        "chi_squared": lambda out, df: rng.chi2(nu=df, out=out),
+        "student_t": lambda out, df: rng.t(nu=df, out=out),
+        "fisher_f": lambda out, m, n: rng.f(nu1=m, nu2=n, out=out),
+        "weibull": lambda out, shape, _: rng.weibull(shape=shape, out=out),
+        "gumbel": lambda out, *_: rng.gumbel(out=out),
+        "pareto": lambda out, scale, shape: rng.pareto(xm=scale, alpha=shape, out=out),
     }
 
 
-def rate(call: Call, out: Any) -> float:
+def rate(call: Callable[..., object], seconds: float, out: Any, *parameters: float) -> float:
     """Values a second."""
     start, calls = time.perf_counter(), 0
-    while not calls or time.perf_counter() - start < 0.02:
-        call(out)
+    while not calls or time.perf_counter() - start < seconds:
+        call(out, *parameters)
         calls += 1
     return calls * len(out) / (time.perf_counter() - start)
 
 
 def main(package: str) -> None:
-    """Answer requests until the input ends."""
-    module = importlib.import_module(package)
-    if package == "lanerand":
-        jobs = numpy_style(module.Engine(1), True)
-    elif package == "numpy":
-        jobs = numpy_style(np.random.Generator(np.random.SFC64(1)), False)
+    """Answer requests until the input ends. run.py describes the protocol."""
+    module, ours = importlib.import_module(package), package == "lanerand"
+    if package == "randompack":
+        laws = randompack_fills(module.Rng())
     else:
-        jobs = randompack_style(module.Rng())
+        rng = module.Engine(1) if ours else np.random.Generator(np.random.SFC64(1))
+        laws = numpy_fills(rng, has_out=ours) | numpy_slices(rng) | numpy_small_calls(rng)
     for line in sys.stdin:
-        job, count = line.split()
-        if package == "lanerand":
-            module.set_num_threads(None if job.startswith("fresh") else 1)
-        stem, _, suffix = job.rpartition("_")
-        call = jobs.get(job) or jobs.get(stem)
-        dtype = {"f32": np.float32, "f64": np.float64}.get(suffix, np.uint32)
-        print(rate(call, np.ones(int(count), dtype)) if call else "-", flush=True)
+        count, seconds, law, kind, *words = line.split()
+        if law not in laws:
+            print(flush=True)
+            continue
+        if ours:
+            module.set_num_threads(None if law.startswith("fresh") else 1)
+        parameters = (int(word) if word.isdigit() else float(word) for word in words)
+        out: Any = np.ones(int(count), TYPES[kind])
+        print(rate(laws[law], float(seconds), out, *parameters), flush=True)
 
 
 if __name__ == "__main__":

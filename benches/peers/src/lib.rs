@@ -4,13 +4,19 @@ use bytemuck::{CheckedBitPattern, NoUninit};
 use std::hint::black_box;
 use std::time::Instant;
 
-/// A buffer that is aligned, and has been touched.
-pub struct Buffer {
+/// A law, the type of its values, and its parameters.
+pub type Job<'a> = (&'a str, &'a str, &'a [f64]);
+
+/// Times fills of a buffer that is aligned, and has been touched.
+#[derive(Default)]
+pub struct Timer {
     bytes: Vec<u8>,
-    count: usize,
+    /// Values a call.
+    pub count: usize,
+    seconds: f64,
 }
 
-impl Buffer {
+impl Timer {
     /// Values a second.
     pub fn time<T: NoUninit + CheckedBitPattern>(
         &mut self,
@@ -22,7 +28,7 @@ impl Buffer {
         let offset = self.bytes.as_ptr().align_offset(64);
         let out = bytemuck::checked::cast_slice_mut(&mut self.bytes[offset..][..len]);
         let (start, mut calls) = (Instant::now(), 0);
-        while calls == 0 || start.elapsed().as_millis() < 20 {
+        while calls == 0 || start.elapsed().as_secs_f64() < self.seconds {
             // Batches grow, so that reading the clock costs short calls nothing.
             let batch = calls / 8 + 1;
             (0..batch).for_each(|_| fill(black_box(out)));
@@ -32,11 +38,23 @@ impl Buffer {
     }
 }
 
-pub fn serve(mut answer: impl FnMut(&str, &mut Buffer) -> Option<f64>) {
-    let mut buffer = Buffer { bytes: Vec::new(), count: 0 };
+/// The weights 1, 2, 3 and so on.
+pub fn weights(len: f64) -> Vec<f64> {
+    (1..=len as u32).map(f64::from).collect()
+}
+
+/// Answers requests until the input ends.
+pub fn serve(mut answer: impl FnMut(Job, &mut Timer) -> Option<f64>) {
+    let mut timer = Timer::default();
     for line in std::io::stdin().lines().map(Result::unwrap) {
-        let (job, count) = line.split_once(' ').expect("a request is JOB COUNT");
-        buffer.count = count.parse().expect("COUNT is a number");
-        println!("{}", answer(job, &mut buffer).map_or("-".into(), |rate| rate.to_string()));
+        let words: Vec<_> = line.split_whitespace().collect();
+        let [count, seconds, law, kind, parameters @ ..] = &words[..] else {
+            panic!("a request is COUNT SECONDS LAW TYPE PARAMETERS...");
+        };
+        let number = |word: &&str| word.parse::<f64>().expect("a number");
+        (timer.count, timer.seconds) = (number(count) as usize, number(seconds));
+        let parameters: Vec<_> = parameters.iter().map(number).collect();
+        let rate = answer((law, kind, &parameters), &mut timer);
+        println!("{}", rate.map(|rate| rate.to_string()).unwrap_or_default());
     }
 }
