@@ -1,6 +1,6 @@
 //! `lanerand classic`.
 
-use crate::number::{integer, list};
+use crate::number::{integer, list, word};
 use crate::source::{Consumer, Source};
 use crate::value::Value;
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -71,7 +71,7 @@ pub struct Sequence {
     #[arg(long)]
     op: Option<Operation>,
     /// 32 or 64 [default: 32]
-    #[arg(long, value_parser = integer::<u32>)]
+    #[arg(long, value_parser = integer::<u32>, allow_hyphen_values = true)]
     bits: Option<u32>,
 }
 
@@ -106,8 +106,8 @@ impl Sequence {
             };
         }
         macro_rules! lcg {
-            ($type:ty) => {
-                start!(state => <$type>::from_state(self.word()?)?, seed => <$type>::from_seed(self.seed()?)?,
+            ($type:ty, $seed:ident) => {
+                start!(state => <$type>::from_state(self.word()?)?, seed => <$type>::from_seed(self.$seed()?)?,
                     seed_text => <$type>::from_state(hashed())?)
             };
         }
@@ -127,16 +127,16 @@ impl Sequence {
                 seed_text => Sfc32::from_text(text))
             }
             Name::Sfc32Js => start!(state => Sfc32::from_js_state(self.state()?),
-                seed => Sfc32::from_js_seed(self.seed()?), seed_text => Sfc32::from_text(text)),
+                seed => Sfc32::from_js_seed(self.js_seed()?), seed_text => Sfc32::from_text(text)),
             Name::Mulberry32 => start!(state => Mulberry32::from_seed(self.word()?),
-                seed => Mulberry32::from_seed(self.seed()?), seed_text => Mulberry32::from_text(text)),
+                seed => Mulberry32::from_seed(self.js_seed()?), seed_text => Mulberry32::from_text(text)),
             Name::Xmur3 => start!(seed_text => Xmur3::from_text(text)),
             Name::Minstd => minstd!(MinstdRand),
             Name::Minstd0 => minstd!(MinstdRand0),
-            Name::Lcg48271Masked => lcg!(Lcg48271Masked),
-            Name::Mcg741103597 => lcg!(Mcg741103597),
-            Name::Mcg1597334677 => lcg!(Mcg1597334677),
-            Name::Msvc => lcg!(Msvc),
+            Name::Lcg48271Masked => lcg!(Lcg48271Masked, js_seed),
+            Name::Mcg741103597 => lcg!(Mcg741103597, js_seed),
+            Name::Mcg1597334677 => lcg!(Mcg1597334677, js_seed),
+            Name::Msvc => lcg!(Msvc, seed),
             Name::Lfg => match self.bits.unwrap_or(32) {
                 32 => self.write(self.lagged::<u32>()?, consumer),
                 64 => self.write(self.lagged::<u64>()?, consumer),
@@ -149,18 +149,23 @@ impl Sequence {
             }
             Name::Freeciv => start!(seed => Freeciv::from_seed(self.seed()?).into_words()),
             Name::Ranlux24Base => start!(state => self.with_carry(Ranlux24Base::from_state)?,
-                seed => Ranlux24Base::from_seed(self.seed()?), seed_text => Ranlux24Base::from_seed(hashed())),
+                seed => Ranlux24Base::from_wide_seed(self.seed()?), seed_text => Ranlux24Base::from_seed(hashed())),
             Name::Ranlux48Base => start!(state => self.with_carry(Ranlux48Base::from_state)?,
-                seed => Ranlux48Base::from_seed(self.seed()?), seed_text => Ranlux48Base::from_seed(hashed())),
+                seed => Ranlux48Base::from_wide_seed(self.seed()?), seed_text => Ranlux48Base::from_seed(hashed())),
         }
     }
 
     fn seed<T: Word>(&self) -> Result<T> {
-        integer(self.seed.as_deref().unwrap_or_default()).context("--seed")
+        word(self.seed.as_deref().unwrap_or_default()).context("--seed")
+    }
+
+    /// JavaScript's operators take the low 32 bits of any whole number, such as `Date.now()`.
+    fn js_seed(&self) -> Result<u32> {
+        self.seed::<u64>().map(|seed| seed as u32)
     }
 
     fn words<T: Word>(&self) -> Result<Vec<T>> {
-        list(self.state.as_deref().unwrap_or_default(), integer).context("--state")
+        list(self.state.as_deref().unwrap_or_default(), word).context("--state")
     }
 
     fn state<const N: usize>(&self) -> Result<[u32; N]> {

@@ -13,15 +13,19 @@ mod source;
 mod value;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{ArgAction, Parser, Subcommand};
 use lanerand::Backend;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Random numbers at SIMD speed, with the same bits on every CPU and thread count.
 #[derive(Parser)]
-#[command(name = "lanerand", version)]
+#[command(name = "lanerand", version, disable_help_flag = true)]
 struct Cli {
+    /// Print help
+    // The short form would leave out the distributions' parameters.
+    #[arg(short, long, global = true, action = ArgAction::HelpLong)]
+    help: (),
     #[command(subcommand)]
     command: Command,
 }
@@ -76,7 +80,8 @@ fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
+            // Clap's status for a bad number, in the flags that it reads itself.
+            if error.is::<number::BadNumber>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
     }
 }

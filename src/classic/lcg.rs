@@ -33,6 +33,7 @@ impl<const A: u32, const C: u32, const SHIFT: u32, const BITS: u32> Lcg<A, C, SH
     ///
     /// If every output would be the same, as from 0 when `C` is 0.
     pub fn from_state(state: u32) -> Result<Self, Error> {
+        const { assert!(BITS > 0 && SHIFT + BITS <= 32, "the output must lie within the state") };
         let change = (Affine(A, C).apply(state) ^ state) << (32 - SHIFT - BITS);
         require(change != 0, "state", state, "other than a fixed point, which is stuck")?;
         Ok(Self(state))

@@ -3,6 +3,13 @@ use super::lcg::{LEAP, leapfrog};
 use crate::error::{Error, require};
 
 /// Park and Miller's "minimal standard": x = `A` x mod (2^31 - 1).
+///
+/// A multiple of the modulus would be stuck at zero, and does not compile:
+///
+/// ```compile_fail,E0080
+/// use lanerand::classic::{Classic, Minstd};
+/// Minstd::<2_147_483_647>::from_seed(1).next();
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Minstd<const A: u32>(u32);
 
@@ -30,6 +37,11 @@ const fn power(base: u32, exponent: u32) -> u32 {
 }
 
 impl<const A: u32> Minstd<A> {
+    const MULTIPLIER: u32 = {
+        assert!(!A.is_multiple_of(MODULUS), "the multiplier must not be 0 modulo 2^31 - 1");
+        A % MODULUS
+    };
+
     /// As in C++: the seed is reduced by the modulus, and 0 becomes 1.
     pub fn from_seed(seed: u64) -> Self {
         Self(((seed % u64::from(MODULUS)) as u32).max(1))
@@ -55,17 +67,17 @@ impl<const A: u32> Classic for Minstd<A> {
 
     #[inline]
     fn next(&mut self) -> u32 {
-        self.0 = multiply(self.0, A);
+        self.0 = multiply(self.0, Self::MULTIPLIER);
         self.0
     }
 
     fn fill(&mut self, out: &mut [u32]) {
-        let leap = |x| multiply(x, const { power(A, LEAP as u32) });
-        leapfrog(&mut self.0, out, |x| multiply(x, A), leap, |x| x);
+        let leap = |x| multiply(x, const { power(Self::MULTIPLIER, LEAP as u32) });
+        leapfrog(&mut self.0, out, |x| multiply(x, Self::MULTIPLIER), leap, |x| x);
     }
 
     fn advance(&mut self, n: u128) {
-        self.0 = multiply(self.0, power(A, (n % u128::from(MODULUS - 1)) as u32));
+        self.0 = multiply(self.0, power(Self::MULTIPLIER, (n % u128::from(MODULUS - 1)) as u32));
     }
 
     fn jump_cost(&self) -> Option<usize> {

@@ -19,12 +19,21 @@ pub type Ranlux24Base = SubtractWithCarry<u32, 24, 10, 24>;
 pub type Ranlux48Base = SubtractWithCarry<u64, 48, 5, 12>;
 
 impl<W: Output, const BITS: u32, const S: usize, const R: usize> SubtractWithCarry<W, BITS, S, R> {
-    const MASK: u64 = (1 << BITS) - 1;
+    const MASK: u64 = {
+        assert!(0 < S && S < R, "the lags must be increasing, from 1");
+        assert!(0 < BITS && BITS < 64 && BITS as usize <= 8 * size_of::<W>(), "BITS must fit");
+        (1 << BITS) - 1
+    };
 
     /// As in C++, where 0 stands for the default seed, 19780503.
     pub fn from_seed(seed: u32) -> Self {
+        Self::from_wide_seed(seed.into())
+    }
+
+    /// The same for a seed of 64 bits, which C++ reduces and does not truncate.
+    pub fn from_wide_seed(seed: u64) -> Self {
         const MODULUS: u64 = 2_147_483_563;
-        let mut state = (if seed == 0 { 19_780_503 } else { u64::from(seed) } % MODULUS).max(1);
+        let mut state = (if seed == 0 { 19_780_503 } else { seed } % MODULUS).max(1);
         let mut word = |shift| {
             state = state * 40_014 % MODULUS;
             state << shift

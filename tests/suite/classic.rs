@@ -41,7 +41,9 @@ fn check<G: Classic>(entry: &Value, mut start: G) {
 
     if let Some(floats) = entry["values"].get("first8_float") {
         let mut generator = start.clone();
-        assert_eq!([(); 8].map(|()| generator.next_float()), get::<[f64; 8]>(floats), "{entry}");
+        // JSON's parser may be off in the last place, which is far less than one output.
+        let is_next = |&float: &f64| (generator.next_float() - float).abs() <= f64::EPSILON * float;
+        assert!(get::<[f64; 8]>(floats).iter().all(is_next), "{entry}");
     }
     start.advance(999_999);
     assert_eq!(start.next().into(), get::<u64>(&entry["values"]["n1000000"]), "{entry}");
@@ -176,6 +178,19 @@ fn the_references_recurrences_give_the_known_answers() {
 #[test]
 fn fills_and_jumps_agree_with_stepping() {
     for_seeds(300, classic::against_next);
+}
+
+#[test]
+fn a_multiplier_above_the_modulus_is_reduced() {
+    let (mut stepped, mut state) = (Minstd::<4_000_000_000>::from_seed(1), 1_u64);
+    let (mut jumped, mut filled) = (stepped.clone(), [0; 200]);
+    stepped.clone().fill(&mut filled);
+    for filled in filled {
+        state = state * 4_000_000_000 % ((1 << 31) - 1);
+        assert_eq!([stepped.next(), filled], [state as u32; 2]);
+    }
+    jumped.advance(200);
+    assert_eq!(jumped, stepped);
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Running mean and variance.
 
+#[cfg(feature = "serde")]
+mod stored;
+
 use crate::math::Float;
 use crate::simd::{Cpu, Simd, Vector, vectorize, with_scratch};
 
@@ -7,7 +10,11 @@ use crate::simd::{Cpu, Simd, Vector, vectorize, with_scratch};
 ///
 /// Sums run in a fixed order, so the same calls give the same bits on every CPU. Cutting the
 /// values into other slices may change the last bits. Results stay accurate when the mean dwarfs
-/// the deviation, since only differences between values are ever summed.
+/// the deviation, since only differences between values are ever summed. Finite values have a
+/// finite mean. Their variance is infinite if their squared distances from it sum past `f64::MAX`.
+///
+/// With the `serde` feature, it comes back exactly from any format. Text formats hold its floats as
+/// strings, since JSON has no infinity and its parsers may round numbers wrongly.
 ///
 /// ```
 /// let mut moments = lanerand::Moments::new();
@@ -16,7 +23,6 @@ use crate::simd::{Cpu, Simd, Vector, vectorize, with_scratch};
 /// assert_eq!((moments.mean(), moments.variance()), (1e15 + 2.0, 1.0));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Moments {
     count: u64,
     /// The mean is `origin + offset`, which holds more digits than one float.
@@ -48,31 +54,31 @@ impl Moments {
     pub fn add<T: Float>(&mut self, values: &[T]) {
         for block in values.chunks(BLOCK) {
             if !T::IS_SINGLE {
-                self.merge(&Self::of_block(bytemuck::cast_slice(block)));
+                self.merge(&Self::of_block(Cpu::best(), bytemuck::cast_slice(block)));
                 continue;
             }
             with_scratch::<f64, BLOCK>(block.len(), |doubles| {
                 doubles.iter_mut().zip(block).for_each(|(double, &value)| *double = value.into());
-                self.merge(&Self::of_block(doubles));
+                self.merge(&Self::of_block(Cpu::best(), doubles));
             });
         }
     }
 
     /// The corrected two-pass algorithm of Chan, Golub and LeVeque (1983).
-    fn of_block(block: &[f64]) -> Self {
+    fn of_block(cpu: Cpu, block: &[f64]) -> Self {
         let count = block.len() as f64;
-        let (origin, [distances, squares]) = vectorize!(Cpu::best(), |simd| {
+        let (origin, [distances, squares]) = vectorize!(cpu, |simd| {
             let origin = block[0] + sums(simd.wide(), block, block[0])[0] / count;
             (origin, sums(simd.wide(), block, origin))
         });
         let offset = distances / count;
         let squares = squares - offset * distances;
-        Self {
-            count: block.len() as u64,
-            origin,
-            offset,
-            squares: if squares < 0.0 { 0.0 } else { squares },
+        let squares = if squares < 0.0 { 0.0 } else { squares };
+        let moments = Self { count: block.len() as u64, origin, offset, squares };
+        if !moments.has_overflowed() || !block.iter().all(|value| value.is_finite()) {
+            return moments;
         }
+        moments.mended(block.iter().map(|value| value / count).sum())
     }
 
     /// Takes in all the values that `other` has seen.
@@ -80,12 +86,31 @@ impl Moments {
         if self.count == 0 {
             *self = *other;
         } else if other.count > 0 {
+            let means = [self.mean(), other.mean()];
             let share = other.count as f64 / (self.count + other.count) as f64;
             let distance = (other.origin - self.origin) + (other.offset - self.offset);
             self.squares += other.squares + distance * distance * share * self.count as f64;
             self.offset += distance * share;
             self.count += other.count;
+            if self.has_overflowed() && means.iter().all(|mean| mean.is_finite()) {
+                *self = self.mended(means[0] * (1.0 - share) + means[1] * share);
+            }
         }
+    }
+
+    /// Whether a sum has overflowed and spoilt a result, given that the values were finite.
+    fn has_overflowed(&self) -> bool {
+        !self.mean().is_finite() || self.squares.is_nan()
+    }
+
+    /// After an overflow, with a mean from terms that were scaled before they were summed.
+    /// Distances that overflow have squares that do too.
+    fn mended(self, mean: f64) -> Self {
+        let squares = f64::INFINITY;
+        if self.mean().is_finite() {
+            return Self { squares, ..self };
+        }
+        Self { origin: mean.clamp(f64::MIN, f64::MAX), offset: 0.0, squares, ..self }
     }
 
     /// The number of values.
@@ -148,4 +173,35 @@ fn sums<S: Simd>(simd: S, values: &[f64], origin: f64) -> [f64; 2] {
         squares[i] += (value - origin) * (value - origin);
     }
     [distances.iter().sum(), squares.iter().sum()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::Backend;
+    use alloc::vec::Vec;
+
+    #[test]
+    fn every_backend_sums_in_the_order_of_plain_code() {
+        let values: Vec<f64> = (0..BLOCK).map(|i| libm::exp(9.0 * libm::sin(i as f64))).collect();
+        let plain = |block: &[f64], term: &dyn Fn(f64) -> f64| -> f64 {
+            let column = |first| block.iter().skip(first).step_by(SUMS).map(|&x| term(x));
+            (0..SUMS).map(|first| column(first).sum::<f64>()).sum()
+        };
+        for &backend in Backend::ALL {
+            let Some(cpu) = Cpu::new(backend) else {
+                std::eprintln!("SKIPPED Moments on {backend}: this CPU lacks it");
+                continue;
+            };
+            for block in (1..70).chain([BLOCK - 1, BLOCK]).map(|len| &values[..len]) {
+                let count = block.len() as f64;
+                let origin = block[0] + plain(block, &|x| x - block[0]) / count;
+                let distances = plain(block, &|x| x - origin);
+                let offset = distances / count;
+                let squares = plain(block, &|x| (x - origin) * (x - origin)) - offset * distances;
+                let expected = Moments { count: block.len() as u64, origin, offset, squares };
+                assert_eq!(Moments::of_block(cpu, block), expected, "{backend}");
+            }
+        }
+    }
 }

@@ -1,12 +1,13 @@
 //! The command, run as a user would.
 #![cfg(target_os = "linux")]
 
+mod destination;
+
 use lanerand::prelude::*;
 use std::fs;
 use std::io::Read;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
-use std::time::Duration;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_lanerand");
 
@@ -170,6 +171,37 @@ fn bad_input_names_its_cause_and_leaves_files_alone() {
 }
 
 #[test]
+fn every_flag_reads_numbers_alike() {
+    for flag in [
+        "gen normal --seed 1 --mean",
+        "gen normal --seed 1 --count",
+        "gen normal --seed",
+        "gen int --seed 1 --max",
+        "gen binomial --seed 1 --p 0.5 --trials",
+        "hist choice --seed 1 --weights",
+        "classic msvc --seed",
+        "classic msvc --state",
+        "classic lfg --seed 1 --bits",
+    ] {
+        let plain = bytes(&format!("{flag} 32"));
+        for spelling in ["0X2_0", "+3_2", "3.2E1"] {
+            assert_eq!(bytes(&format!("{flag} {spelling}")), plain, "{flag} {spelling}");
+        }
+        for bad in ["ten", "-x", "0x"] {
+            let output = run(&format!("{flag} {bad}"));
+            assert_eq!(output.status.code(), Some(2), "{flag} {bad}");
+            assert!(String::from_utf8(output.stderr).unwrap().contains("is not a number"));
+        }
+    }
+    assert_eq!(run("gen normal --sd -1").status.code(), Some(1));
+}
+
+#[test]
+fn the_short_help_lists_the_parameters() {
+    assert!(text("gen -h").contains("--shape") && text("hist -h").contains("--shape"));
+}
+
+#[test]
 fn endless_output_stays_small_and_ends_quietly_on_a_closed_pipe() {
     for arguments in
         ["gen bits --format raw", "gen bits --type i128 -n 1e15", "gen gamma --shape 2 -n 1e15"]
@@ -184,48 +216,6 @@ fn endless_output_stays_small_and_ends_quietly_on_a_closed_pipe() {
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     }
-}
-
-#[test]
-fn a_failed_write_keeps_the_old_file() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("old"), "old").unwrap();
-    // A limit on file size fails a write just as a full disk does.
-    let output =
-        shell("trap '' XFSZ; ulimit -f 64; $0 gen normal --seed 1 -n 1e6 -o old", folder.path());
-    assert!(
-        output.status.code() == Some(1) && output.stderr.starts_with(b"error: cannot write to old")
-    );
-    assert_eq!(files(folder.path()), ["old"]);
-    assert_eq!(fs::read(folder.path().join("old")).unwrap(), b"old");
-    assert!(
-        String::from_utf8(run("gen bits -o /dev/full").stderr).unwrap().contains("No space left")
-    );
-}
-
-#[test]
-fn an_interrupt_keeps_the_old_file() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("old"), "old").unwrap();
-    let mut child = spawn("gen beta --alpha 0.5 --beta 0.5 --seed 1 -n 2e8 -o old", folder.path());
-    while files(folder.path()).len() < 2 {
-        assert!(child.try_wait().unwrap().is_none());
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    shell(&format!("kill -INT {}", child.id()), folder.path());
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!(files(folder.path()), ["old"]);
-    assert_eq!(fs::read(folder.path().join("old")).unwrap(), b"old");
-}
-
-#[test]
-fn replacing_a_file_keeps_its_links_and_permissions() {
-    let folder = tempfile::tempdir().unwrap();
-    let line = "echo > real; chmod 640 real; ln -s real link; $0 gen bits --seed 1 -o link; stat -c %a real; cat real";
-    assert_eq!(
-        shell(line, folder.path()).stdout,
-        [b"640\n".to_vec(), bytes("gen bits --seed 1")].concat()
-    );
 }
 
 #[test]
@@ -261,6 +251,15 @@ fn classic_prints_the_known_answers() {
         ("freeciv --seed 0", "2436205506"),
         ("ranlux24-base --seed 0 --skip 999999", "4731591"),
         ("ranlux48-base --seed 0", "23459059301164"),
+        // From g++ 12.2 on x86-64.
+        ("ranlux24-base --seed 4294967296", "15019496"),
+        ("ranlux48-base --seed 0x1_0000_0000", "22575453646312"),
+        ("ranlux48-base --seed -1", "122020518509031"),
+        ("minstd --seed -1", "144813"),
+        // JavaScript's `1337 ^ 0xDEADBEEF` is negative, and its operators keep 32 bits.
+        ("sfc32-js --seed -559039530", "3892221795"),
+        ("mulberry32 --seed 0x1AB_0000_0000 --float", "0.26642920868471265"),
+        ("mcg1597334677 --state -1", "2697632619"),
     ] {
         assert_eq!(text(&format!("classic {arguments} -n 1")).trim(), first, "{arguments}");
     }
