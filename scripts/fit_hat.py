@@ -1,4 +1,4 @@
-"""Fit the hat function of src/distr/counts/hat.rs and print its constants.
+"""Fit the hat function of src/variates/counts/hat.rs and print its constants.
 
 Usage: python scripts/fit_hat.py   (needs numpy and scipy)
 

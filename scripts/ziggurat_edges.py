@@ -1,4 +1,4 @@
-"""Write the edges of the ziggurats in src/distr/variates.
+"""Write the edges of the ziggurats in src/variates.
 
 Usage: python scripts/ziggurat_edges.py
 
@@ -13,7 +13,7 @@ from pathlib import Path
 
 Function = Callable[[Decimal], Decimal]
 LAYERS = 1024
-FOLDER = Path(__file__).parent.parent / "src/distr/variates"
+FOLDER = Path(__file__).parent.parent / "src/variates"
 
 
 def edges(density: Function, inverse: Function, tail_width: Function) -> list[float]:

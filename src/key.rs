@@ -1,9 +1,9 @@
-//! The keyed function from which all keys, lane states and retry words derive.
+//! Threefry, the keyed function from which all keys, lane states and retry bits derive.
 //!
-//! It is Threefry4x32-20, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as
+//! This is Threefry4x32-20, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as
 //! 1, 2, 3" (2011). Its counter holds an index of 80 bits, a slot, a [`Domain`] and an attempt.
 
-use crate::simd::{Cpu, MAX_LANES, Simd, Twice, Vector, Word, vectorize};
+use crate::simd::{Arx, Cpu, MAX_LANES, Simd, Twice, Vector, vectorize};
 use core::num::Wrapping;
 
 /// Keeps the uses of one key apart. The numbers are part of the format.
@@ -20,7 +20,7 @@ pub enum Domain {
     Spare = 9,
 }
 
-/// An input of the keyed function.
+/// An input of Threefry.
 #[derive(Clone, Copy)]
 pub struct Counter {
     pub domain: Domain,
@@ -54,6 +54,17 @@ pub struct Offsets<'a> {
 
 /// Outputs for several counters: `blocks[w][i]` is word `w` for counter `i`.
 pub type Blocks<const N: usize = MAX_LANES> = [[u32; N]; 4];
+
+/// The four words of the blocks from `at` on.
+#[inline(always)]
+pub fn rows<S: Simd, const N: usize>(
+    simd: S,
+    [a, b, c, d]: &Blocks<N>,
+    at: usize,
+) -> [Vector<S, u32>; 4] {
+    let [a, b, c, d] = [&a[at..], &b[at..], &c[at..], &d[at..]];
+    [Vector::load(simd, a), Vector::load(simd, b), Vector::load(simd, c), Vector::load(simd, d)]
+}
 
 /// The 128 bits that identify a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,10 +106,24 @@ impl Key {
         }
     }
 
-    /// The blocks of a domain from index `first` on.
-    pub fn consecutive_blocks(&self, cpu: Cpu, domain: Domain, first: u128, out: &mut Blocks) {
-        let steps: [_; MAX_LANES] = core::array::from_fn(|i| i as u16);
-        let offsets = Offsets { steps: &steps, stride: 1, count: MAX_LANES };
+    /// `count` blocks of a domain, from index `first` on.
+    #[inline]
+    pub fn consecutive_blocks(
+        &self,
+        cpu: Cpu,
+        domain: Domain,
+        first: u128,
+        count: usize,
+        out: &mut Blocks,
+    ) {
+        const STEPS: [u16; MAX_LANES] = {
+            let (mut steps, mut i) = ([0; _], 0);
+            while i < MAX_LANES {
+                (steps[i], i) = (i as u16, i + 1);
+            }
+            steps
+        };
+        let offsets = Offsets { steps: &STEPS, stride: 1, count };
         self.blocks(cpu, &Counter::new(domain, first), &offsets, out.as_flattened_mut());
     }
 }
@@ -136,7 +161,7 @@ fn blocks<S: Simd>(
 }
 
 #[inline(always)]
-fn threefry<W: Word>(Key(key): Key, counter: [W; 4], splat: impl Fn(u32) -> W) -> [W; 4] {
+fn threefry<W: Arx>(Key(key): Key, counter: [W; 4], splat: impl Fn(u32) -> W) -> [W; 4] {
     const ROTATIONS: [[usize; 8]; 2] =
         [[10, 26, 11, 21, 13, 27, 23, 5], [6, 20, 17, 11, 25, 10, 18, 20]];
     let key = [key[0], key[1], key[2], key[3], 0x1BD1_1BDA ^ key[0] ^ key[1] ^ key[2] ^ key[3]];
@@ -167,7 +192,7 @@ fn threefry<W: Word>(Key(key): Key, counter: [W; 4], splat: impl Fn(u32) -> W) -
 }
 
 #[inline(always)]
-fn mix<W: Word>(a: W, b: W, c: W, d: W, first: usize, second: usize) -> (W, W, W, W) {
+fn mix<W: Arx>(a: W, b: W, c: W, d: W, first: usize, second: usize) -> (W, W, W, W) {
     let (a, c) = (a + b, c + d);
     (a, b.rotl(first) ^ a, c, d.rotl(second) ^ c)
 }

@@ -47,6 +47,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod catalogue;
 pub mod classic;
 pub mod distr;
 pub mod math;
@@ -55,10 +56,12 @@ mod engine;
 mod error;
 mod float_mode;
 mod generators;
+mod kernel;
 mod key;
 mod moments;
 mod simd;
 mod threads;
+mod variates;
 
 pub use engine::{Engine, Sampler, Values};
 pub use error::Error;
@@ -69,10 +72,8 @@ pub use simd::{Backend, dispatch};
 
 /// The engine, the [`Sampler`] trait and the distributions. It can share a file with rand's prelude.
 pub mod prelude {
-    pub use crate::distr::{
-        Bernoulli, Beta, Binomial, Bits, Cauchy, ChiSquared, Choice, Exponential, Gamma, Geometric,
-        Laplace, LogNormal, Normal, Poisson, StudentT, Uniform, UniformInt, Weibull,
-    };
+    pub use crate::distr::continuous::*;
+    pub use crate::distr::discrete::*;
     pub use crate::{Engine, Generator, Moments, Sampler};
 }
 

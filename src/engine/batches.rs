@@ -1,7 +1,7 @@
 //! Whole simulations in parallel, with results that do not depend on the threads.
 
 use super::{Engine, memory};
-use crate::distr::kernel::Layout;
+use crate::kernel::Layout;
 use crate::key::Domain;
 use crate::threads;
 use alloc::vec::Vec;
@@ -70,7 +70,7 @@ impl Engine {
             "batches must be a range within 0..{count}, but is {batches:?}"
         );
         let span = self.expect_span(Layout::of::<u32>(1), 1);
-        let job = self.tape.key.derive(Domain::Job, span.start);
+        let job = self.reader.origin.key.derive(Domain::Job, span.start);
         let mut results = memory::vec_with_capacity(batches.len());
         threads::map_into(&mut results, batches, init_scratch, |scratch, number| {
             let mut engine = self.with_key(job.derive(Domain::Batch, number as u128));

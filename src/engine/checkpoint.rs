@@ -3,11 +3,9 @@
 //! A checkpoint holds no lanes, only what they are rebuilt from, so no bad state can be loaded.
 
 use super::Engine;
-use super::tape::END;
-use crate::distr::kernel::{Kernel, Layout, Pair};
-use crate::distr::{Gamma, Normal};
 use crate::error::Error;
 use crate::generators::Generator;
+use crate::kernel::{END, Pair};
 use crate::key::Key;
 use crate::simd::Cpu;
 use alloc::format;
@@ -16,7 +14,6 @@ use bytemuck::{Pod, Zeroable};
 
 const MAGIC: [u8; 5] = *b"LNRND";
 const FORMAT: u8 = 1;
-const PAIRED: [Layout; 2] = [Normal::<f32>::LAYOUT, Gamma::<f32>::LAYOUT];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -57,7 +54,7 @@ impl Engine {
             format: FORMAT,
             generator: self.generator() as u8,
             pending: self.pending().map_or(0, |pair| pair as u8),
-            key: self.tape.key.0,
+            key: self.reader.origin.key.0,
             position: self.position().to_le_bytes(),
             checksum: [0; 2],
         };
@@ -99,7 +96,7 @@ impl Engine {
             return Err(invalid("its position is past the end of the stream"));
         }
         let mut engine = Self::from_key(generator, Key(record.key), Cpu::best());
-        engine.tape.seek(position);
+        engine.reader.seek(position);
         if record.pending != 0 {
             let pair = pair_ending_at(position, record.pending);
             engine.set_pending(Some(
@@ -111,8 +108,7 @@ impl Engine {
 }
 
 fn pair_ending_at(position: u128, number: u8) -> Option<Pair> {
-    let layout =
-        PAIRED.iter().find(|layout| layout.pair.is_some_and(|pair| pair as u8 == number))?;
+    let layout = Pair::ALL.into_iter().find(|&pair| pair as u8 == number)?.layout::<f32>();
     let fits = position >= layout.bytes(2) as u128 && position.is_multiple_of(layout.word as u128);
     layout.pair.filter(|_| fits)
 }

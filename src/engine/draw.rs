@@ -1,143 +1,113 @@
 //! Values one at a time.
+//!
+//! A draw runs its kernel on one lane, so draws of any kinds can alternate. Only a long run of one
+//! costly law is made ahead in vectors, and never further ahead than the run is long.
 
-use super::fill::{Compiled, or_panic, retry_at};
-use super::tape::{END, Tape};
-use super::{Engine, Sampler};
-use crate::distr::kernel::{Buffered, Direct};
-use crate::error::Error;
-use crate::simd::{Lane, Unsigned, with_scratch};
+use super::Engine;
+use crate::kernel::{Draw, Identity, Layout, One, Part};
+use crate::simd::{Portable, Scalar, Simd, on_one_lane};
 use alloc::vec::Vec;
-use core::any::TypeId;
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-/// Values made ahead of the position. They are a cache: the position moves only as each is taken.
-#[derive(Clone)]
-pub struct Lookahead {
-    /// The bits of each value. A pair starts at an even index.
-    values: Vec<u64>,
+/// Fewer values are not made faster in vectors.
+const LEAST_AHEAD: usize = 16;
+const MOST_AHEAD: usize = 512;
+
+/// The run of draws that the engine is in. It is a cache: the position moves only as each is taken.
+#[derive(Clone, Default)]
+pub struct Run {
+    law: Option<Identity>,
+    /// The short position after its last draw.
+    end: u64,
+    len: usize,
+    /// The values made ahead, which start with a whole pair, and the index of the next.
+    ahead: Vec<u64>,
     next: usize,
-    source: (TypeId, [u64; 2]),
 }
 
-impl Lookahead {
-    /// No more than the smallest tile, so that the words stay in the tape's buffer.
-    const MOST: usize = 256;
-
-    #[inline]
-    pub fn new() -> Self {
-        Self { values: Vec::new(), next: 0, source: (TypeId::of::<()>(), [0; 2]) }
-    }
-
-    #[inline]
-    pub fn clear(&mut self) {
-        self.values.clear();
+impl Run {
+    #[inline(always)]
+    pub fn stop(&mut self) {
+        self.len = 0;
+        self.ahead.clear();
     }
 }
 
 impl Engine {
+    /// For a kernel that is short and has no multiply-add, and so belongs in the caller's loop.
     #[inline(always)]
-    #[track_caller]
-    pub(super) fn draw_direct<K: Direct>(&mut self, kernel: &K) -> K::Value {
-        let word = self.tape.word(|tape| prepare_word(tape, size_of::<K::Word>()));
-        kernel.value(word, || {
-            let mut retry = retry_at(&self.tape, K::LAYOUT);
-            retry.position -= size_of::<K::Word>() as u128;
-            retry
+    pub(crate) fn draw_inline<K: Draw>(&mut self, kernel: &K) -> K::Value {
+        self.draw_on(Scalar(Portable), kernel)
+    }
+
+    /// For any other. Kernels of equal `law` must give equal values.
+    #[inline(always)]
+    pub(crate) fn draw_in_run<K: Draw<Value: Pod>>(
+        &mut self,
+        kernel: &K,
+        law: Identity,
+    ) -> K::Value {
+        let continues = self.run.end == self.reader.short_position() && self.run.law == Some(law);
+        if !continues {
+            self.run.law = Some(law);
+            self.run.stop();
+        } else if let Some(value) = self.take_ahead(K::LAYOUT) {
+            return value;
+        }
+        self.draw_anew(kernel)
+    }
+
+    #[inline(always)]
+    fn take_ahead<T: Pod>(&mut self, layout: Layout) -> Option<T> {
+        let value = *cast_slice(&self.run.ahead).get(self.run.next)?;
+        let is_second = layout.pair.is_some() && self.run.next % 2 == 1;
+        self.reader.advance(if is_second { 0 } else { layout.bytes(1) });
+        if layout.pair.is_some() {
+            self.set_pending(layout.pair.filter(|_| !is_second));
+        }
+        (self.run.next, self.run.end) = (self.run.next + 1, self.reader.short_position());
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn draw_anew<K: Draw<Value: Pod>>(&mut self, kernel: &K) -> K::Value {
+        if self.run.len >= LEAST_AHEAD && self.look_ahead(kernel) {
+            return self.take_ahead(K::LAYOUT).expect("values were just made");
+        }
+        on_one_lane!(self.reader.origin.cpu, |lane| {
+            let value = self.draw_on(lane, kernel);
+            (self.run.len, self.run.end) = (self.run.len + 1, self.reader.short_position());
+            value
         })
     }
 
-    #[inline(always)]
-    #[track_caller]
-    pub(super) fn draw_buffered<K: Buffered<Source: Compiled + 'static>>(
-        &mut self,
-        kernel: &K,
-    ) -> K::Value {
-        let source = (TypeId::of::<K::Source>(), kernel.identity());
-        let ahead = &self.lookahead;
-        let continues = ahead.source == source && self.mark == self.tape.short_position();
-        let bits = match ahead.values.get(ahead.next) {
-            Some(&bits) if continues => bits,
-            _ => self.look_ahead(&kernel.source(), source, continues),
-        };
-        let layout = K::LAYOUT;
-        let starts_group = layout.pair.is_none() || self.lookahead.next.is_multiple_of(2);
-        self.tape.advance(if starts_group { layout.bytes(1) } else { 0 });
-        self.set_pending(layout.pair.filter(|_| starts_group));
-        self.lookahead.next += 1;
-        kernel.finish(bytemuck::cast(<K::Value as Lane>::Bits::truncate(bits)))
-    }
-
-    /// For the distributions that are direct in `f64`, but not in `f32`.
-    #[inline(always)]
-    #[track_caller]
-    pub(super) fn draw_by_type<K: Direct + Buffered<Source: Compiled + 'static>>(
-        &mut self,
-        kernel: &K,
-    ) -> K::Value {
-        if size_of::<K::Value>() == 8 {
-            self.draw_direct(kernel)
-        } else {
-            self.draw_buffered(kernel)
-        }
-    }
-
-    /// Refills the lookahead, with more values each time that a run continues. Returns the next.
+    /// Makes values ahead, unless the engine is within a pair or near the stream's end.
     #[cold]
-    #[track_caller]
-    fn look_ahead<K: Compiled<Value: Lane>>(
-        &mut self,
-        kernel: &K,
-        source: (TypeId, [u64; 2]),
-        continues: bool,
-    ) -> u64 {
-        let span = self.expect_span(K::LAYOUT, 1);
-        let wanted = (8 * self.lookahead.values.len()).clamp(2, Lookahead::MOST);
-        let count = match continues && self.span(K::LAYOUT, wanted as u128).is_ok() {
-            true => wanted,
-            false => 1 + usize::from(K::LAYOUT.pair.is_some()),
+    fn look_ahead<K: Draw<Value: Pod>>(&mut self, kernel: &K) -> bool {
+        let count = self.run.len.min(MOST_AHEAD) / 8 * 8;
+        let Some(span) = self.span(K::LAYOUT, count as u128).ok().filter(|span| !span.mid_pair)
+        else {
+            return false;
         };
-        let bits = |value| -> u64 { bytemuck::cast::<_, <K::Value as Lane>::Bits>(value).into() };
-        let (tape, ahead) = (&mut self.tape, &mut self.lookahead);
-        tape.seek(span.start);
-        ahead.clear();
-        with_scratch::<K::Value, { Lookahead::MOST }>(count, |values| {
-            kernel.produce(tape, 0, values);
-            ahead.values.extend(values.iter().copied().map(bits));
-        });
-        tape.seek(span.start + if span.mid_pair { K::LAYOUT.bytes(1) as u128 } else { 0 });
-        (ahead.next, ahead.source) = (usize::from(span.mid_pair), source);
-        ahead.values[ahead.next]
-    }
-}
-
-#[cold]
-fn prepare_word(tape: &mut Tape, size: usize) {
-    let start = (tape.position() + size as u128 - 1) & !(size as u128 - 1);
-    or_panic(if start < END { Ok(()) } else { Err(Error::Position { count: 1 }) });
-    tape.seek(start);
-    tape.peek(size);
-}
-
-/// The endless iterator of [`Sampler::iter`].
-#[derive(Debug)]
-pub struct Values<'a, D> {
-    pub(super) sampler: &'a D,
-    pub(super) rng: &'a mut Engine,
-}
-
-impl<D: Sampler> Iterator for Values<'_, D> {
-    type Item = D::Output;
-
-    #[inline]
-    fn next(&mut self) -> Option<D::Output> {
-        Some(self.sampler.draw(self.rng))
+        let Run { ahead, next, len, .. } = &mut self.run;
+        ahead.resize(count * size_of::<K::Value>() / 8, 0);
+        (*next, *len) = (0, 2 * count);
+        self.reader.seek(span.start);
+        kernel.fill_from(&mut self.reader, Part::default(), cast_slice_mut(ahead));
+        self.reader.seek(span.start);
+        true
     }
 
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (usize::MAX, None)
-    }
-
-    fn nth(&mut self, n: usize) -> Option<D::Output> {
-        self.sampler.skip(self.rng, n as u128);
-        self.next()
+    #[inline(always)]
+    fn draw_on<S: Simd, K: Draw>(&mut self, lane: Scalar<S>, kernel: &K) -> K::Value {
+        let is_second = K::LAYOUT.pair.is_some() && self.pending() == K::LAYOUT.pair;
+        if is_second {
+            self.reader.rewind(K::LAYOUT.bytes(1));
+        }
+        let value = kernel.one(&self.reader.take(K::LAYOUT, One { lane, is_second }));
+        if K::LAYOUT.pair.is_some() {
+            self.set_pending(K::LAYOUT.pair.filter(|_| !is_second));
+        }
+        value
     }
 }

@@ -3,24 +3,28 @@
 mod batches;
 mod checkpoint;
 mod draw;
+mod each;
 mod fill;
+mod iter;
 mod memory;
 mod rand;
 mod sampler;
 mod shuffle;
-mod tape;
+mod span;
 
-pub use draw::Values;
+pub use each::Each;
+pub(crate) use each::parametric;
+pub(crate) use fill::Threads;
+pub use iter::Values;
 pub use sampler::Sampler;
 
-use crate::distr::kernel::Pair;
 use crate::error::Error;
 use crate::generators::Generator;
+use crate::kernel::{Pair, Reader};
 use crate::key::{Domain, Key};
 use crate::simd::{Backend, Cpu};
 use core::fmt;
-use draw::Lookahead;
-use tape::Tape;
+use draw::Run;
 
 /// A stream of random bytes, and a position in it.
 ///
@@ -29,13 +33,12 @@ use tape::Tape;
 /// same values as the original, and two engines are equal if they will.
 #[derive(Clone)]
 pub struct Engine {
-    tape: Tape,
+    reader: Reader,
     /// Set if the pair of values just before the position still has its second half to give.
-    half_pair: Option<Pair>,
-    lookahead: Lookahead,
-    /// The short position at which those two were last right. The cheapest draws only move the
-    /// tape, and thereby make both stale.
-    mark: u64,
+    pending: Option<Pair>,
+    /// The short position at which that was set. Most draws only move the reader, and so drop it.
+    pending_at: u64,
+    run: Run,
 }
 
 impl Engine {
@@ -75,28 +78,28 @@ impl Engine {
     #[inline]
     fn from_key(generator: Generator, key: Key, cpu: Cpu) -> Self {
         Self {
-            tape: Tape::new(generator, key, cpu),
-            half_pair: None,
-            lookahead: Lookahead::new(),
-            mark: 0,
+            reader: Reader::new(generator, key, cpu),
+            pending: None,
+            pending_at: 0,
+            run: Run::default(),
         }
     }
 
     /// The kind of pair, if any, whose second half is still to be given.
     #[inline]
     fn pending(&self) -> Option<Pair> {
-        self.half_pair.filter(|_| self.mark == self.tape.short_position())
+        self.pending.filter(|_| self.pending_at == self.reader.short_position())
     }
 
     #[inline]
     fn set_pending(&mut self, pair: Option<Pair>) {
-        (self.half_pair, self.mark) = (pair, self.tape.short_position());
+        (self.pending, self.pending_at) = (pair, self.reader.short_position());
     }
 
     /// An engine of the same generator and backend, at the start of the stream of `key`.
     #[inline]
     fn with_key(&self, key: Key) -> Self {
-        Self::from_key(self.tape.generator, key, self.tape.cpu)
+        Self::from_key(self.reader.generator, key, self.reader.origin.cpu)
     }
 
     /// An independent engine, which depends on this one's seed and on `id`, but not on its position.
@@ -104,22 +107,22 @@ impl Engine {
     /// Streams nest: `rng.stream(1).stream(2)` is unrelated to `rng.stream(2).stream(1)`.
     #[must_use]
     pub fn stream(&self, id: u64) -> Self {
-        self.with_key(self.tape.key.derive(Domain::Stream, id.into()))
+        self.with_key(self.reader.origin.key.derive(Domain::Stream, id.into()))
     }
 
     /// The generator that makes this engine's words.
     pub fn generator(&self) -> Generator {
-        self.tape.generator
+        self.reader.generator
     }
 
     /// How many bytes of the stream lie behind the engine. A stream has 2^72.
     pub fn position(&self) -> u128 {
-        self.tape.position()
+        self.reader.position()
     }
 
     /// The backend in use: [`Backend::best`], unless it was set.
     pub fn backend(&self) -> Backend {
-        self.tape.cpu.backend()
+        self.reader.origin.cpu.backend()
     }
 
     /// Uses another backend, here and in streams made from now on. No value changes.
@@ -128,7 +131,7 @@ impl Engine {
     ///
     /// If this CPU lacks the backend.
     pub fn set_backend(&mut self, backend: Backend) -> Result<(), Error> {
-        self.tape.cpu = Cpu::new(backend).ok_or(Error::Backend(backend.name()))?;
+        self.reader.origin.cpu = Cpu::new(backend).ok_or(Error::Backend(backend.name()))?;
         Ok(())
     }
 }
@@ -139,7 +142,8 @@ fn root_key(generator: Generator) -> Key {
 
 impl PartialEq for Engine {
     fn eq(&self, other: &Self) -> bool {
-        let state = |rng: &Self| (rng.generator(), rng.tape.key, rng.position(), rng.pending());
+        let state =
+            |rng: &Self| (rng.generator(), rng.reader.origin.key, rng.position(), rng.pending());
         state(self) == state(other)
     }
 }
@@ -150,7 +154,7 @@ impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Engine")
             .field("generator", &self.generator())
-            .field("key", &self.tape.key.0)
+            .field("key", &self.reader.origin.key.0)
             .field("position", &self.position())
             .field("pending", &self.pending())
             .field("backend", &self.backend())

@@ -1,26 +1,28 @@
 //! `rand_core`'s traits, through which `rand` and `rand_distr` work on an engine.
 
-use super::{Engine, Sampler};
-use crate::distr::Bits;
-use crate::generators::Generator;
+use super::{Engine, Threads};
+use crate::generators::{Generator, Unchanged};
+use crate::kernel::{Layout, Many, fill_by_conversion};
 use core::convert::Infallible;
 
-/// Reads the same stream as [`Bits`].
+/// Reads the same stream as [`Bits`](crate::distr::Bits).
 impl rand_core::TryRng for Engine {
     type Error = Infallible;
 
     #[inline]
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok(Bits::new().draw(self))
+        Ok(self.reader.take(const { Layout::of::<u32>(1) }, Many).word(0))
     }
 
     #[inline]
     fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        Ok(Bits::new().draw(self))
+        Ok(self.reader.take(const { Layout::of::<u64>(1) }, Many).word(0))
     }
 
     fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
-        Bits::new().fill(self, out);
+        self.fill_by(const { Layout::of::<u8>(1) }, Threads::One, out, |reader, part, out| {
+            fill_by_conversion(Unchanged, reader, part, out);
+        });
         Ok(())
     }
 }

@@ -4,11 +4,10 @@
 //! from i on. One word chooses it without bias, whatever the width of `usize`.
 
 use super::Engine;
-use super::fill::retry_at;
-use crate::distr::kernel::{Layout, Tile};
-use crate::distr::{Word, below};
 use crate::error::{Error, require};
-use crate::simd::{Simd, Twice, Unsigned, Vector, for_each_block, vectorize, with_scratch};
+use crate::kernel::{Layout, Tile};
+use crate::simd::{Mask, Scratch, Simd, Twice, Unsigned, Vector, for_each_block, vectorize};
+use crate::variates::integers::{Word, below};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -88,52 +87,51 @@ impl Engine {
         count: usize,
         swap: &mut dyn FnMut(usize, &[u64]),
     ) {
-        let layout = Layout::of::<W>(1);
+        let layout = const { Layout::of::<W>(1) };
         let span = self.expect_span(layout, count);
-        self.tape.seek(span.start);
-        with_scratch::<u64, RUN>(count.min(RUN), |others| {
-            for first in (0..count).step_by(RUN) {
-                let (others, retry) =
-                    (&mut others[..RUN.min(count - first)], retry_at(&self.tape, layout));
-                let tile =
-                    &Tile { bytes: self.tape.peek(layout.bytes(others.len())), retry, first };
-                let places = &mut *others;
-                vectorize!(tile.cpu(), |simd| other_places::<_, W>(
-                    Twice(simd),
-                    tile,
-                    population,
-                    places
-                ));
-                swap(first, others);
-                self.tape.advance(layout.bytes(others.len()));
-            }
-        });
+        self.reader.seek(span.start);
+        let mut room = Scratch::<u64, RUN>::new();
+        for first in (0..count).step_by(RUN) {
+            let others = room.take(RUN.min(count - first));
+            let tile = &self.reader.tile(layout, others.len());
+            other_places::<W>(tile, first as u64, population, others);
+            swap(first, others);
+            self.reader.advance(layout.bytes(others.len()));
+        }
         self.move_past(span);
     }
 }
 
-/// For each step i of the tile, a place from i to below `population`.
-#[inline(always)]
-fn other_places<S: Simd, W: Word + Unsigned>(
-    simd: S,
-    tile: &Tile,
-    population: u64,
-    out: &mut [u64],
-) {
-    let first = tile.first as u64;
-    if W::BITS == 64 || !short_places(simd, tile, population, out) {
+/// For each step i from `first` on, a place from i to below `population`.
+fn other_places<W: Word + Unsigned>(tile: &Tile, first: u64, population: u64, out: &mut [u64]) {
+    let places = &mut *out;
+    if W::BITS == 64
+        || !vectorize!(tile.cpu(), |simd| short_places(
+            Twice(simd),
+            tile,
+            first,
+            population,
+            places
+        ))
+    {
         for (step, (out, word)) in out.iter_mut().zip(tile.words()).enumerate() {
             let span = W::truncate(population - first - step as u64);
-            *out = first + step as u64 + below(span, span, word, || tile.retry.skip(step)).into();
+            *out = first + step as u64 + below(span, span, word, tile.retry.skip(step)).into();
         }
     }
 }
 
 /// The same in vectors, for words of 32 bits. Returns false if a word might have to be rejected.
 #[inline(always)]
-fn short_places<S: Simd>(simd: S, tile: &Tile, population: u64, out: &mut [u64]) -> bool {
-    let mut place = Vector::<S, u64>::indices(simd) + tile.first as u64;
-    let (mut doubts, lanes) = (place.constant(0), Vector::<S, u64>::LANES);
+fn short_places<S: Simd>(
+    simd: S,
+    tile: &Tile,
+    first: u64,
+    population: u64,
+    out: &mut [u64],
+) -> bool {
+    let mut place = Vector::<S, u64>::indices(simd) + first;
+    let (mut doubts, lanes) = (Mask::splat(simd, false), Vector::<S, u64>::LANES);
     let mut blocks = tile.bytes.chunks_exact(4 * lanes);
     for_each_block(
         out,
@@ -148,9 +146,10 @@ fn short_places<S: Simd>(simd: S, tile: &Tile, population: u64, out: &mut [u64])
                 |bytes| u32::from_le_bytes(bytes).into(),
             );
             let span = place.constant(population) - place;
-            let product = word * span;
+            let product = word.widening_mul(span);
             (place + (product >> 32)).store(out);
-            (doubts, place) = (doubts | ((product & 0xFFFF_FFFF) - span), place + lanes as u64);
+            (doubts, place) =
+                (doubts | ((product & 0xFFFF_FFFF) - span).top_bit(), place + lanes as u64);
         },
     );
     !doubts.any()

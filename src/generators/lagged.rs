@@ -114,17 +114,23 @@ pub fn jump_coefficients(
 
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub struct Lanes {
+pub struct Ring {
     ring: [u64; LANES * LONG_LAG],
     oldest: usize,
 }
 
-impl Lanes {
+impl Ring {
     pub fn new(key: Key, cpu: Cpu, row: u128) -> Self {
         let mut lanes = Self { ring: [0; LANES * LONG_LAG], oldest: 0 };
         for (batch, words) in lanes.ring.chunks_mut(2 * MAX_LANES).enumerate() {
             let mut blocks = Blocks::default();
-            key.consecutive_blocks(cpu, Domain::Lanes, (batch * MAX_LANES) as u128, &mut blocks);
+            key.consecutive_blocks(
+                cpu,
+                Domain::Lanes,
+                (batch * MAX_LANES) as u128,
+                MAX_LANES,
+                &mut blocks,
+            );
             for (i, word) in words.iter_mut().enumerate() {
                 let (block, half) = (i / 2, i % 2 * 2);
                 *word = u64::from(blocks[half][block]) | u64::from(blocks[half + 1][block]) << 32;

@@ -2,14 +2,18 @@
 //!
 //! The recurrences and their jumps also serve the one-lane generators in `classic`.
 
+mod convert;
 pub mod gf2;
 pub mod lagged;
 pub mod sfc32;
 pub mod xoshiro;
 
+pub(crate) use convert::Convert;
+pub use convert::Unchanged;
+
 use crate::error::named;
 use crate::key::Key;
-use crate::simd::Cpu;
+use crate::simd::{Cpu, Simd, Twice, Vector, vectorize};
 use alloc::boxed::Box;
 
 /// The words in a row. This is part of the format, and has nothing to do with the CPU.
@@ -53,35 +57,35 @@ impl Generator {
 
 /// The state of a generator's lanes, ready to produce some row.
 #[derive(Clone)]
-pub struct Lanes {
+pub struct State {
     next_row: u128,
-    state: State,
+    lanes: Recurrence,
 }
 
 #[derive(Clone)]
-enum State {
-    Sfc32(Box<sfc32::Lanes>),
-    Xoshiro(Box<xoshiro::Lanes>),
-    Lagged(Box<lagged::Lanes>),
+enum Recurrence {
+    Sfc32(Box<sfc32::Segment>),
+    Xoshiro(Box<xoshiro::XoshiroLanes>),
+    Lagged(Box<lagged::Ring>),
 }
 
-impl Lanes {
-    /// Brings `lanes` to `row`, by stepping if that is near and by building them anew if not.
+impl State {
+    /// Brings `state` to `row`, by stepping if that is near and by building it anew if not.
     #[inline]
     pub fn reach(
-        lanes: &mut Option<Self>,
+        state: &mut Option<Self>,
         generator: Generator,
         key: Key,
         cpu: Cpu,
         row: u128,
     ) -> &mut Self {
         let near = generator.seek_cost() as u128;
-        lanes.take_if(|lanes| row.wrapping_sub(lanes.next_row) > near);
-        let lanes = lanes.get_or_insert_with(|| Self::new(generator, key, cpu, row));
-        if lanes.next_row < row {
-            lanes.discard(cpu, (row - lanes.next_row) as usize);
+        state.take_if(|state| row.wrapping_sub(state.next_row) > near);
+        let state = state.get_or_insert_with(|| Self::new(generator, key, cpu, row));
+        if state.next_row < row {
+            state.discard(cpu, (row - state.next_row) as usize);
         }
-        lanes
+        state
     }
 
     /// Lanes at `row`, or as near before it as the generator can start.
@@ -89,16 +93,17 @@ impl Lanes {
         match generator {
             Generator::Sfc32 => {
                 let segment = row / sfc32::SEGMENT_ROWS as u128;
-                let state = State::Sfc32(Box::new(sfc32::Lanes::new(key, cpu, segment)));
-                Self { next_row: segment * sfc32::SEGMENT_ROWS as u128, state }
+                let lanes = Recurrence::Sfc32(Box::new(sfc32::Segment::new(key, cpu, segment)));
+                Self { next_row: segment * sfc32::SEGMENT_ROWS as u128, lanes }
             }
             Generator::Xoshiro128StarStar => {
-                let state = State::Xoshiro(Box::new(xoshiro::Lanes::new(key, cpu, row)));
-                Self { next_row: row, state }
+                let lanes =
+                    Recurrence::Xoshiro(Box::new(xoshiro::XoshiroLanes::new(key, cpu, row)));
+                Self { next_row: row, lanes }
             }
             Generator::LaggedFibonacci => {
-                let state = State::Lagged(Box::new(lagged::Lanes::new(key, cpu, row)));
-                Self { next_row: row, state }
+                let lanes = Recurrence::Lagged(Box::new(lagged::Ring::new(key, cpu, row)));
+                Self { next_row: row, lanes }
             }
         }
     }
@@ -108,20 +113,32 @@ impl Lanes {
         const ROWS: usize = 16;
         let mut sink = [[0; ROW_BYTES]; ROWS];
         for done in (0..count).step_by(ROWS) {
-            self.generate(cpu, &mut sink[..ROWS.min(count - done)]);
+            self.generate(cpu, Unchanged, &mut sink[..ROWS.min(count - done)]);
         }
     }
 
-    pub fn generate(&mut self, cpu: Cpu, rows: &mut [Row]) {
+    #[inline(never)]
+    pub fn generate<C: Convert>(&mut self, cpu: Cpu, convert: C, rows: &mut [Row]) {
         self.next_row += rows.len() as u128;
-        match &mut self.state {
-            State::Sfc32(lanes) => lanes.generate(cpu, rows),
-            State::Xoshiro(lanes) => lanes.generate(cpu, rows),
-            State::Lagged(lanes) => lanes.generate(cpu, rows),
+        match &mut self.lanes {
+            Recurrence::Sfc32(segment) => segment.generate(cpu, convert, rows),
+            Recurrence::Xoshiro(lanes) => lanes.generate(cpu, convert, rows),
+            Recurrence::Lagged(ring) if C::IS_IDENTITY => ring.generate(cpu, rows),
+            Recurrence::Lagged(ring) => rows.chunks_mut(16).for_each(|rows| {
+                ring.generate(cpu, rows);
+                vectorize!(cpu, |simd| convert_in_place(Twice(simd), convert, rows));
+            }),
         }
+    }
+}
+
+#[inline(always)]
+fn convert_in_place<S: Simd>(simd: S, convert: impl Convert, rows: &mut [Row]) {
+    for bytes in rows.as_flattened_mut().chunks_exact_mut(Vector::<S, u32>::BYTES) {
+        convert.apply(Vector::from_bytes(simd, bytes)).store_bytes(bytes);
     }
 }
 
 /// A backend narrower than a row walks down this many rows for each group of columns. They must
 /// stay in the first-level cache meanwhile.
-const WALK_ROWS: usize = 16;
+const WALK_ROWS: usize = 64;

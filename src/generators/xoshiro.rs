@@ -4,9 +4,9 @@
 //! from each lane along a diagonal obeys a recurrence of degree 64, which a 65th would show.
 
 use super::gf2::{self, Modulus};
-use super::{LANES, Row, WALK_ROWS};
+use super::{Convert, LANES, Row, WALK_ROWS};
 use crate::key::{Domain, Key};
-use crate::simd::{Cpu, Simd, Vector, Word, vectorize};
+use crate::simd::{Arx, Cpu, Simd, Vector, vectorize};
 use core::num::Wrapping;
 
 /// The characteristic polynomial of [`advance`]. Its x^(2^64) is the published `jump`.
@@ -14,14 +14,14 @@ pub const MODULUS: Modulus = Modulus(0x00fc65a2_006254b1_1b489db6_de18fc01);
 
 /// The linear half of a step.
 #[inline(always)]
-pub fn advance<W: Word>([s0, s1, s2, s3]: [W; 4]) -> [W; 4] {
+pub fn advance<W: Arx>([s0, s1, s2, s3]: [W; 4]) -> [W; 4] {
     let (s2, s3) = (s2 ^ s0, s3 ^ s1);
     [s0 ^ s3, s1 ^ s2, s2 ^ (s1 << 9), s3.rotl(11)]
 }
 
 /// The output function, rotl(word * 5, 7) * 9. Version 1.1 applies it to `s1`.
 #[inline(always)]
-pub fn scramble<W: Word>(word: W) -> W {
+pub fn scramble<W: Arx>(word: W) -> W {
     word.add_shifted(2).rotl(7).add_shifted(3)
 }
 
@@ -50,9 +50,9 @@ static LANE_JUMPS: [[u8; 32]; LANES] = {
 };
 
 #[derive(Clone)]
-pub struct Lanes([[u32; LANES]; 4]);
+pub struct XoshiroLanes([[u32; LANES]; 4]);
 
-impl Lanes {
+impl XoshiroLanes {
     pub fn new(key: Key, cpu: Cpu, row: u128) -> Self {
         let Key(seed) = key.derive(Domain::Lanes, 0);
         let seed = if seed == [0; 4] { [1, 0, 0, 0] } else { seed };
@@ -86,16 +86,16 @@ impl Lanes {
         Self(lanes)
     }
 
-    pub fn generate(&mut self, cpu: Cpu, rows: &mut [Row]) {
-        for rows in rows.chunks_mut(WALK_ROWS) {
-            let state = &mut self.0;
-            vectorize!(cpu, |simd| walk(simd.columns(), state, rows));
-        }
+    #[inline]
+    pub fn generate(&mut self, cpu: Cpu, convert: impl Convert, rows: &mut [Row]) {
+        vectorize!(cpu, |simd| for rows in rows.chunks_mut(WALK_ROWS) {
+            walk(simd.columns(), &mut self.0, convert, rows);
+        });
     }
 }
 
 #[inline(always)]
-fn walk<S: Simd>(simd: S, lanes: &mut [[u32; LANES]; 4], rows: &mut [Row]) {
+fn walk<S: Simd>(simd: S, lanes: &mut [[u32; LANES]; 4], convert: impl Convert, rows: &mut [Row]) {
     for group in 0..LANES / Vector::<S, u32>::LANES {
         let lane = group * Vector::<S, u32>::LANES;
         let mut state = [Vector::splat(simd, 0); 4];
@@ -103,7 +103,7 @@ fn walk<S: Simd>(simd: S, lanes: &mut [[u32; LANES]; 4], rows: &mut [Row]) {
             *vector = Vector::load(simd, &words[lane..]);
         }
         for row in rows.iter_mut() {
-            scramble(state[1]).store_bytes(&mut row[4 * lane..]);
+            convert.apply(scramble(state[1])).store_bytes(&mut row[4 * lane..]);
             state = advance(state);
         }
         for (vector, words) in state.iter().zip(lanes.iter_mut()) {

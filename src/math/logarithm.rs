@@ -28,11 +28,11 @@ impl<S: Simd, T: Real> Vector<S, T> {
     pub fn ln(self) -> Self {
         let ordinary = self.greater(T::MIN_POSITIVE) & self.less(f64::INFINITY);
         if ordinary.all() {
-            return self.ln_of_normal();
+            return self.ln_unchecked();
         }
         let tiny = self.less(T::MIN_POSITIVE);
         let scaled = self.replace(tiny, self * T::INTEGRAL);
-        let scaling = (tiny & T::bits_of(T::FRACTION_BITS as f64)).cast::<T>();
+        let scaling = self.constant(T::FRACTION_BITS as f64).keep(tiny);
         scaled
             .begin_ln()
             .finish_with(
@@ -46,7 +46,7 @@ impl<S: Simd, T: Real> Vector<S, T> {
 
     /// The logarithm of a positive, finite value that is not subnormal. Finite for any other.
     #[inline(always)]
-    pub fn ln_of_normal(self) -> Self {
+    pub fn ln_unchecked(self) -> Self {
         self.begin_ln().finish()
     }
 
@@ -54,10 +54,10 @@ impl<S: Simd, T: Real> Vector<S, T> {
     #[inline(always)]
     pub fn ln_1p(self) -> Self {
         let sum = self + 1.0;
-        sum.ln_of_normal() + (self - (sum - 1.0)) / sum
+        sum.ln_unchecked() + (self - (sum - 1.0)) / sum
     }
 
-    /// The first half of [`ln_of_normal`](Self::ln_of_normal), up to the division.
+    /// The first half of [`ln_unchecked`](Self::ln_unchecked), up to the division.
     #[inline(always)]
     pub fn begin_ln(self) -> Logarithm<S, T> {
         // Adding to the bits carries into the exponent just when m would reach sqrt(2).

@@ -18,45 +18,44 @@ mod sin_cos;
 use crate::simd::{Cpu, Real, Simd, Vector, update, vectorize};
 
 /// `f32` or `f64`.
-pub trait Float: Real + sealed::Compiled {}
+#[expect(private_bounds, reason = "that seals the trait, and hides what lies under it")]
+pub trait Float: Real {}
 
-mod sealed {
-    /// The functions for one type, which are not generic, and so are compiled once, here.
-    pub trait Compiled: Sized {
-        fn exp_in_place(cpu: super::Cpu, values: &mut [Self]);
-        fn ln_in_place(cpu: super::Cpu, values: &mut [Self]);
-    }
+impl Float for f32 {}
+impl Float for f64 {}
+
+#[inline(never)]
+pub(crate) fn exp_on<T: Real>(cpu: Cpu, values: &mut [T]) {
+    vectorize!(cpu, |simd| update(
+        simd.wide(),
+        values,
+        #[inline(always)]
+        |_, x| x.exp()
+    ));
 }
 
-macro_rules! floats {
-    ($($type:ty),*) => {$(
-        impl Float for $type {}
-
-        impl sealed::Compiled for $type {
-            fn exp_in_place(cpu: Cpu, values: &mut [Self]) {
-                vectorize!(cpu, |simd| update(simd.wide(), values, #[inline(always)] |_, x| x.exp()));
-            }
-
-            fn ln_in_place(cpu: Cpu, values: &mut [Self]) {
-                vectorize!(cpu, |simd| update(simd.wide(), values, #[inline(always)] |_, x| x.ln()));
-            }
-        }
-    )*};
+#[inline(never)]
+pub(crate) fn ln_on<T: Real>(cpu: Cpu, values: &mut [T]) {
+    vectorize!(cpu, |simd| update(
+        simd.wide(),
+        values,
+        #[inline(always)]
+        |_, x| x.ln()
+    ));
 }
-floats!(f32, f64);
 
 /// Replaces each value x by e^x.
 ///
 /// Results overflow to infinity, and underflow through the subnormals to zero. NaN gives NaN.
 pub fn exp<T: Float>(values: &mut [T]) {
-    T::exp_in_place(Cpu::best(), values);
+    exp_on(Cpu::best(), values);
 }
 
 /// Replaces each value by its natural logarithm.
 ///
 /// Zero gives negative infinity, infinity gives itself, and a negative number or NaN gives NaN.
 pub fn ln<T: Float>(values: &mut [T]) {
-    T::ln_in_place(Cpu::best(), values);
+    ln_on(Cpu::best(), values);
 }
 
 impl<S: Simd, T: Real> Vector<S, T> {

@@ -4,7 +4,7 @@
 mod stored;
 
 use crate::math::Float;
-use crate::simd::{Cpu, Simd, Vector, vectorize, with_scratch};
+use crate::simd::{Cpu, Scratch, Simd, Vector, vectorize};
 
 /// The count, mean and variance of the values seen so far.
 ///
@@ -57,10 +57,10 @@ impl Moments {
                 self.merge(&Self::of_block(Cpu::best(), bytemuck::cast_slice(block)));
                 continue;
             }
-            with_scratch::<f64, BLOCK>(block.len(), |doubles| {
-                doubles.iter_mut().zip(block).for_each(|(double, &value)| *double = value.into());
-                self.merge(&Self::of_block(Cpu::best(), doubles));
-            });
+            let mut room = Scratch::<f64, BLOCK>::new();
+            let doubles = room.take(block.len());
+            doubles.iter_mut().zip(block).for_each(|(double, &value)| *double = value.into());
+            self.merge(&Self::of_block(Cpu::best(), doubles));
         }
     }
 

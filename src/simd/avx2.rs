@@ -1,7 +1,7 @@
 //! The AVX2 and FMA backend.
 #![allow(unsafe_code)]
 
-use super::{Kind, Lane, Real, Simd, Twice, Unsigned};
+use super::{Factor, Kind, Lane, Real, Simd, Twice, Unsigned};
 use bytemuck::must_cast as cast;
 use core::arch::asm;
 use core::arch::x86_64::*;
@@ -36,7 +36,7 @@ impl Avx2 {
 
 /// Hides a value from the optimiser, at no cost.
 #[inline(always)]
-fn opaque(mut value: u32) -> u32 {
+pub(super) fn opaque(mut value: u32) -> u32 {
     // SAFETY: this is a comment, and no instruction.
     unsafe { asm!("/* {:e} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags)) };
     value
@@ -55,16 +55,6 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn columns(self) -> Self::Columns {
         Twice(self)
-    }
-
-    #[inline(always)]
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,fma")]
-        fn entry<R>(f: impl FnOnce() -> R) -> R {
-            f()
-        }
-        // SAFETY: `self` proves that the CPU has these features.
-        unsafe { entry(f) }
     }
 
     #[inline(always)]
@@ -96,13 +86,17 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn mul<T: Lane>(self, a: __m256i, b: __m256i) -> __m256i {
+    fn mul<T: Factor>(self, a: __m256i, b: __m256i) -> __m256i {
         match T::KIND {
-            Kind::U32 => op!(_mm256_mullo_epi32(a, b)),
-            Kind::U64 => op!(_mm256_mul_epu32(a, b)),
             Kind::F32 => op!(_mm256_mul_ps(a, b)),
             Kind::F64 => op!(_mm256_mul_pd(a, b)),
+            _ => op!(_mm256_mullo_epi32(a, b)),
         }
+    }
+
+    #[inline(always)]
+    fn widening_mul(self, a: __m256i, b: __m256i) -> __m256i {
+        op!(_mm256_mul_epu32(a, b))
     }
 
     #[inline(always)]
@@ -126,6 +120,11 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn max<T: Real>(self, a: __m256i, b: __m256i) -> __m256i {
+        if T::IS_SINGLE { op!(_mm256_max_ps(a, b)) } else { op!(_mm256_max_pd(a, b)) }
+    }
+
+    #[inline(always)]
     fn to_float<T: Real>(self, a: __m256i) -> __m256i {
         if T::IS_SINGLE { op!(_mm256_cvtepi32_ps(a)) } else { super::portable::to_double(self, a) }
     }
@@ -138,7 +137,10 @@ impl Simd for Avx2 {
         }
         // As the significand of 2^52, the 53 bits have their highest set, whether it was or not.
         let unit = self.splat(f64::INTEGRAL);
-        self.sub::<f64>(self.or(top, unit), self.select::<u64>(a, self.splat(0.0), unit))
+        self.sub::<f64>(
+            self.or(top, unit),
+            self.select::<u64>(self.top_bit::<u64>(a), self.splat(0.0), unit),
+        )
     }
 
     /// Without a rotation the shift units are the busiest, so this multiplies instead.
@@ -187,6 +189,22 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn equal<T: Unsigned>(self, a: __m256i, b: __m256i) -> __m256i {
+        if T::BITS == 32 { op!(_mm256_cmpeq_epi32(a, b)) } else { op!(_mm256_cmpeq_epi64(a, b)) }
+    }
+
+    /// The compiler drops this where the mask's user reads only top bits, as most do.
+    #[inline(always)]
+    fn top_bit<T: Unsigned>(self, a: __m256i) -> __m256i {
+        let zero = self.splat(0_u32);
+        if T::BITS == 32 {
+            op!(_mm256_cmpgt_epi32(zero, a))
+        } else {
+            op!(_mm256_cmpgt_epi64(zero, a))
+        }
+    }
+
+    #[inline(always)]
     fn select<T: Unsigned>(self, mask: __m256i, yes: __m256i, no: __m256i) -> __m256i {
         if T::BITS == 32 {
             op!(_mm256_blendv_ps(no, yes, mask))
@@ -231,7 +249,7 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn stream(self, to: *mut __m256i, value: __m256i) {
+    unsafe fn store_non_temporal(self, to: *mut __m256i, value: __m256i) {
         // SAFETY: `self` proves the CPU's support, and the caller answers for `to` and the fence.
         unsafe { _mm256_stream_si256(to, value) }
     }

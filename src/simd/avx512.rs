@@ -1,20 +1,20 @@
 //! The AVX-512 backend (F, DQ, VL and BW).
 #![allow(unsafe_code)]
 
-use super::avx2::op;
-use super::{Kind, Lane, Real, Simd, Twice, Unsigned};
+use super::avx2::{Avx2, op, opaque};
+use super::{Factor, Kind, Lane, Real, Simd, Steps, Twice, Unsigned};
 use bytemuck::must_cast as cast;
 use core::arch::x86_64::*;
 
-/// Proof that the CPU has AVX-512 F, DQ, VL and BW.
+/// Proof that the CPU has AVX-512 F, DQ, VL and BW, and with them AVX2 and FMA.
 #[derive(Clone, Copy, Debug)]
-pub struct Avx512(());
+pub struct Avx512(pub Avx2);
 
 impl Avx512 {
     #[inline]
     pub fn detect() -> Option<Self> {
         cpufeatures::new!(features, "avx512f", "avx512dq", "avx512vl", "avx512bw");
-        features::get().then_some(Self(()))
+        Avx2::detect().filter(|_| features::get()).map(Self)
     }
 
     /// Picks lanes from `a` followed by `b`, by the indices for 32-bit or for 64-bit lanes.
@@ -61,16 +61,6 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx512bw")]
-        fn entry<R>(f: impl FnOnce() -> R) -> R {
-            f()
-        }
-        // SAFETY: `self` proves that the CPU has these features.
-        unsafe { entry(f) }
-    }
-
-    #[inline(always)]
     fn splat<T: Lane>(self, value: T) -> __m512i {
         match T::KIND {
             Kind::U32 | Kind::F32 => op!(_mm512_set1_epi32(bytemuck::cast::<T, i32>(value))),
@@ -99,13 +89,17 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn mul<T: Lane>(self, a: __m512i, b: __m512i) -> __m512i {
+    fn mul<T: Factor>(self, a: __m512i, b: __m512i) -> __m512i {
         match T::KIND {
-            Kind::U32 => op!(_mm512_mullo_epi32(a, b)),
-            Kind::U64 => op!(_mm512_mul_epu32(a, b)),
             Kind::F32 => op!(_mm512_mul_ps(a, b)),
             Kind::F64 => op!(_mm512_mul_pd(a, b)),
+            _ => op!(_mm512_mullo_epi32(a, b)),
         }
+    }
+
+    #[inline(always)]
+    fn widening_mul(self, a: __m512i, b: __m512i) -> __m512i {
+        op!(_mm512_mul_epu32(a, b))
     }
 
     #[inline(always)]
@@ -129,8 +123,23 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn max<T: Real>(self, a: __m512i, b: __m512i) -> __m512i {
+        if T::IS_SINGLE { op!(_mm512_max_ps(a, b)) } else { op!(_mm512_max_pd(a, b)) }
+    }
+
+    #[inline(always)]
     fn to_float<T: Real>(self, a: __m512i) -> __m512i {
         if T::IS_SINGLE { op!(_mm512_cvtepi32_ps(a)) } else { op!(_mm512_cvtepi64_pd(a)) }
+    }
+
+    /// One multiplication in a generator's step spares the shift units. On Intel's cores it takes
+    /// two turns of the only such unit, so xoshiro's second is left as a shift.
+    #[inline(always)]
+    fn add_shifted(self, a: __m512i, count: u32) -> __m512i {
+        match count {
+            3 => self.mul::<u32>(a, self.splat(opaque(9))),
+            _ => self.add::<u32>(a, self.shl::<u32>(a, count)),
+        }
     }
 
     #[inline(always)]
@@ -174,6 +183,26 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn equal<T: Unsigned>(self, a: __m512i, b: __m512i) -> __m512i {
+        if T::BITS == 32 {
+            let mask: u16 = op!(_mm512_cmpeq_epi32_mask(a, b));
+            op!(_mm512_movm_epi32(mask))
+        } else {
+            let mask: u8 = op!(_mm512_cmpeq_epi64_mask(a, b));
+            op!(_mm512_movm_epi64(mask))
+        }
+    }
+
+    #[inline(always)]
+    fn top_bit<T: Unsigned>(self, a: __m512i) -> __m512i {
+        if T::BITS == 32 {
+            op!(_mm512_srai_epi32::<31>(a))
+        } else {
+            op!(_mm512_srai_epi64::<63>(a))
+        }
+    }
+
+    #[inline(always)]
     fn select<T: Unsigned>(self, mask: __m512i, yes: __m512i, no: __m512i) -> __m512i {
         let mask = self.bitmask::<T>(mask);
         if T::BITS == 32 {
@@ -210,8 +239,41 @@ impl Simd for Avx512 {
         ]
     }
 
+    /// The compiler would merge several such loads into one, and then extract each lane.
     #[inline(always)]
-    unsafe fn stream(self, to: *mut __m512i, value: __m512i) {
+    fn scalar_index(self, index: u32) -> u32 {
+        opaque(index)
+    }
+
+    /// A binary search in all 32 lanes of 16 bits at once, among steps that two registers hold.
+    #[inline(always)]
+    fn rank(self, steps: &Steps, words: &[[u8; 8]; Steps::BLOCK], ranks: &mut [u8; Steps::BLOCK]) {
+        const TOPS: [u16; 32] = indices!(@ u16, 32, i, n, 4 * i % 64 + 3);
+        let [a, b, c, d]: [__m512i; 4] = cast(*words);
+        let [firsts, lasts]: [[__m512i; 2]; 2] = [cast(steps.firsts), cast(steps.lasts)];
+        // SAFETY: `self` proves the CPU's support, and no memory is accessed.
+        unsafe {
+            let tops = _mm512_mask_blend_epi64(
+                0xF0,
+                _mm512_permutex2var_epi16(a, cast(TOPS), b),
+                _mm512_permutex2var_epi16(c, cast(TOPS), d),
+            );
+            let mut rank = _mm512_setzero_si512();
+            for stride in [32, 16, 8, 4, 2, 1] {
+                let probe = _mm512_or_si512(rank, _mm512_set1_epi16(stride - 1));
+                let last = _mm512_permutex2var_epi16(lasts[0], probe, lasts[1]);
+                let passed = _mm512_cmplt_epu16_mask(last, tops);
+                rank = _mm512_mask_add_epi16(rank, passed, rank, _mm512_set1_epi16(stride));
+            }
+            let first = _mm512_permutex2var_epi16(firsts[0], rank, firsts[1]);
+            let (unsure, flag) =
+                (_mm512_cmple_epu16_mask(first, tops), _mm512_set1_epi16(Steps::UNSURE.into()));
+            *ranks = cast(_mm512_cvtepi16_epi8(_mm512_mask_add_epi16(rank, unsure, rank, flag)));
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store_non_temporal(self, to: *mut __m512i, value: __m512i) {
         // SAFETY: `self` proves the CPU's support, and the caller answers for `to` and the fence.
         unsafe { _mm512_stream_si512(to, value) }
     }

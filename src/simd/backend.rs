@@ -1,6 +1,5 @@
 //! Finding the CPU's backends, and running a kernel on one.
 
-use super::Simd;
 use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
@@ -63,6 +62,37 @@ impl Cpu {
             .unwrap_or(Self::Portable(Portable))
     }
 
+    /// Every backend that this CPU has. Each that it lacks is reported as skipped by `test`.
+    #[cfg(test)]
+    pub fn all(test: &str) -> impl Iterator<Item = Self> {
+        use std::io::Write;
+        Backend::ALL.iter().filter_map(move |&backend| {
+            if !backend.is_available() {
+                // The test harness would hide an `eprintln`.
+                writeln!(std::io::stderr(), "SKIPPED {test} on {backend}: this CPU lacks it")
+                    .unwrap();
+            }
+            Self::new(backend)
+        })
+    }
+
+    /// The backend with the narrowest vectors that has this one's multiply-add.
+    #[inline(always)]
+    pub fn narrowest(self) -> Self {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(avx512) => Self::Avx2(avx512.0),
+            other => other,
+        }
+    }
+
+    /// Lets [`vectorize!`] name a closure that has an attribute, outside its `unsafe` block.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn kernel<R, F: FnOnce() -> R>(f: F) -> F {
+        f
+    }
+
     pub fn backend(self) -> Backend {
         match self {
             #[cfg(target_arch = "x86_64")]
@@ -76,21 +106,60 @@ impl Cpu {
 
 /// `vectorize!(cpu, |simd| kernel(simd, ...))` compiles the expression once for each backend, and
 /// runs the one that `cpu` names. Variables are captured by value.
+///
+/// The entry points are items of the calling function, so a profile shows them under its name.
 macro_rules! vectorize {
     ($cpu:expr, |$simd:ident| $body:expr) => {
         match $cpu {
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Cpu::Avx512($simd) => $crate::simd::vectorize!(@ $simd, $body),
+            $crate::simd::Cpu::Avx512($simd) => {
+                $crate::simd::vectorize!(@ avx512 "avx512f,avx512dq,avx512vl,avx512bw", $body)
+            }
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Cpu::Avx2($simd) => $crate::simd::vectorize!(@ $simd, $body),
-            $crate::simd::Cpu::Portable($simd) => $crate::simd::vectorize!(@ $simd, $body),
+            $crate::simd::Cpu::Avx2($simd) => $crate::simd::vectorize!(@ avx2 "avx2,fma", $body),
+            $crate::simd::Cpu::Portable($simd) => $crate::simd::vectorize!(@ portable, $body),
         }
     };
-    (@ $simd:ident, $body:expr) => {
-        $crate::simd::Simd::enter($simd, #[inline(always)] move || $body)
-    };
+    (@ $entry:ident $features:literal, $body:expr) => {{
+        #[inline(never)]
+        #[target_feature(enable = $features)]
+        fn $entry<R>(f: impl FnOnce() -> R) -> R {
+            f()
+        }
+        let f = $crate::simd::Cpu::kernel(#[inline(always)] move || $body);
+        #[allow(unsafe_code)]
+        // SAFETY: the token that was just matched proves that the CPU has these features.
+        let result = unsafe { $entry(f) };
+        result
+    }};
+    (@ portable, $body:expr) => {{
+        // Out of line like the others, so that a dispatch stays a small function.
+        #[inline(never)]
+        fn portable<R>(f: impl FnOnce() -> R) -> R {
+            f()
+        }
+        portable(#[inline(always)] move || $body)
+    }};
 }
 pub(crate) use vectorize;
+
+/// Like [`vectorize!`], but `simd` is a [`Scalar`](super::Scalar), with the CPU's multiply-add.
+macro_rules! on_one_lane {
+    ($cpu:expr, |$simd:ident| $body:expr) => {
+        match $cpu.narrowest() {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Cpu::Avx2(avx2) => {
+                let $simd = $crate::simd::Scalar(avx2);
+                $crate::simd::vectorize!(@ fma "avx2,fma", $body)
+            }
+            _ => {
+                let $simd = $crate::simd::Scalar($crate::simd::Portable);
+                $crate::simd::vectorize!(@ portable, $body)
+            }
+        }
+    };
+}
+pub(crate) use on_one_lane;
 
 /// Runs `f` compiled for the best instructions that this CPU has, in a build for any CPU.
 ///
@@ -109,11 +178,5 @@ pub(crate) use vectorize;
 /// ```
 #[inline]
 pub fn dispatch<R>(f: impl FnOnce() -> R) -> R {
-    match Cpu::best() {
-        #[cfg(target_arch = "x86_64")]
-        Cpu::Avx512(simd) => simd.enter(f),
-        #[cfg(target_arch = "x86_64")]
-        Cpu::Avx2(simd) => simd.enter(f),
-        Cpu::Portable(simd) => simd.enter(f),
-    }
+    vectorize!(Cpu::best(), |_simd| f())
 }

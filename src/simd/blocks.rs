@@ -1,8 +1,6 @@
 //! Walking a slice of any length in whole vectors.
 
-use super::{Cpu, Lane, MAX_LANES, Simd, Vector, vectorize};
-use bytemuck::{Pod, Zeroable};
-use core::mem::MaybeUninit;
+use super::{Lane, MAX_LANES, Simd, Vector};
 
 /// Calls `f` with the index of each block of `len` values in `out`, and with the block.
 ///
@@ -47,35 +45,4 @@ pub fn update<S: Simd, T: Lane>(
             f(at, Vector::load(simd, block)).store(block);
         },
     );
-}
-
-/// Calls `f` with `len` zeros, up to `MOST`, on the stack. A short job clears less.
-#[allow(unsafe_code)]
-#[inline(always)]
-pub fn with_scratch<T: Copy + Zeroable, const MOST: usize>(len: usize, f: impl FnOnce(&mut [T])) {
-    let mut room = [MaybeUninit::uninit(); MOST];
-    room[..len].fill(MaybeUninit::new(T::zeroed()));
-    // SAFETY: the line above initialised just these.
-    f(unsafe { room[..len].assume_init_mut() });
-}
-
-/// Fills `out` with the low parts of the `W`s that `f` makes, of which there may be `MOST`.
-#[inline(always)]
-pub fn narrowed<W: Lane, T: Pod, const MOST: usize>(
-    cpu: Cpu,
-    out: &mut [T],
-    narrow: impl Fn(W) -> T,
-    f: impl FnOnce(&mut [W]),
-) {
-    if size_of::<T>() == size_of::<W>() {
-        return f(bytemuck::cast_slice_mut(out));
-    }
-    with_scratch::<W, MOST>(out.len(), |wide| {
-        f(wide);
-        vectorize!(cpu, |_simd| {
-            for (out, &wide) in out.iter_mut().zip(wide.iter()) {
-                *out = narrow(wide);
-            }
-        });
-    });
 }

@@ -5,7 +5,7 @@ use core::fmt::Debug;
 use core::ops::{Add, Div, Mul, Sub};
 
 /// Lets a backend pick an instruction with a `match` that is resolved at compile time.
-pub enum Kind {
+pub(crate) enum Kind {
     U32,
     U64,
     F32,
@@ -13,7 +13,7 @@ pub enum Kind {
 }
 
 /// A type that a vector's lanes can have.
-pub trait Lane: Pod + PartialOrd + Debug + Send + Sync {
+pub(crate) trait Lane: Pod + PartialOrd + Debug + Send + Sync {
     const KIND: Kind;
     const BITS: usize = 8 * size_of::<Self>();
     /// The unsigned integer of the same width.
@@ -21,14 +21,26 @@ pub trait Lane: Pod + PartialOrd + Debug + Send + Sync {
 }
 
 /// `u32` or `u64`.
-pub trait Unsigned: Lane<Bits = Self> + Into<u64> {
+pub(crate) trait Unsigned: Lane<Bits = Self> + Into<u64> {
     /// Keeps the low bits.
     fn truncate(value: u64) -> Self;
 }
 
+/// A lane that every backend can multiply: any but `u64`.
+pub(crate) trait Factor: Lane {}
+
+impl Factor for u32 {}
+impl Factor for f32 {}
+impl Factor for f64 {}
+
 /// `f32` or `f64`. Constants are given as `f64`, so that one formula serves both.
-pub trait Real:
-    Lane + Into<f64> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+pub(crate) trait Real:
+    Factor
+    + Into<f64>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
 {
     const IS_SINGLE: bool = Self::BITS == 32;
     /// The stored bits of the significand.
@@ -46,10 +58,6 @@ pub trait Real:
 
     /// Rounds to the nearest.
     fn round_from(value: f64) -> Self;
-    /// Rounds an integer below 2^63 to the nearest.
-    fn from_integer(value: u64) -> Self;
-    /// The largest float below this one.
-    fn predecessor(self) -> Self;
 
     /// The bits of `value`, once rounded to this type.
     #[inline(always)]
@@ -85,16 +93,6 @@ macro_rules! lanes {
             #[inline(always)]
             fn round_from(value: f64) -> Self {
                 value as $real
-            }
-
-            #[inline(always)]
-            fn from_integer(value: u64) -> Self {
-                value as i64 as $real
-            }
-
-            #[inline(always)]
-            fn predecessor(self) -> Self {
-                self.next_down()
             }
         }
     )*};

@@ -4,28 +4,40 @@
 //! `#[inline(always)]`, closures included, because only the entry point that [`vectorize!`] wraps
 //! around it is compiled for the backend's instructions.
 
+mod arx;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
 mod blocks;
+mod fma;
 mod lane;
+mod mask;
+mod non_temporal;
 mod operators;
 mod portable;
-mod streaming;
+mod scalar;
+mod scratch;
+mod steps;
+#[cfg(test)]
+mod tests;
 mod twice;
 mod vector;
-mod word;
 
-pub(crate) use backend::vectorize;
+pub use arx::Arx;
 pub use backend::{Backend, Cpu, dispatch};
-pub use blocks::{for_each_block, narrowed, update, with_scratch};
-pub use lane::{Kind, Lane, Real, Unsigned};
-pub use streaming::{Lines, aligned_part, stream};
+pub(crate) use backend::{on_one_lane, vectorize};
+pub use blocks::{for_each_block, update};
+pub(crate) use lane::{Factor, Kind, Lane, Real, Unsigned};
+pub use mask::{Mask, ones};
+pub use non_temporal::{NonTemporal, aligned_part};
+pub use portable::Portable;
+pub use scalar::Scalar;
+pub use scratch::{Scratch, freeze};
+pub use steps::Steps;
 pub use twice::Twice;
-pub use vector::{Vector, ones};
-pub use word::Word;
+pub use vector::Vector;
 
 /// The most lanes that any vector has.
 pub const MAX_LANES: usize = 32;
@@ -34,26 +46,36 @@ pub const MAX_BYTES: usize = 128;
 
 /// A set of vector instructions. A value of the type proves that the CPU has them.
 ///
-/// Every backend must give the same bits for each operation. `T` says how to read the lanes of the
-/// untyped register. A mask is a register of which only the top bit of each lane counts.
-pub trait Simd: Copy {
+/// Every backend must give the same bits for each operation, but for a NaN's payload. `T` says how
+/// to read the lanes of the untyped register. In a mask, each lane is all ones or all zeros.
+/// Kernels use these operations through [`Vector`] and [`Mask`], which uphold that.
+pub(crate) trait Simd: Copy {
     type Register: bytemuck::Pod;
     /// Enough registers side by side to hide the latency of a long chain of arithmetic.
     type Wide: Simd;
     /// As many side by side as leave room in the registers for a generator's state.
     type Columns: Simd;
+    /// Whether a register has one lane, whatever its type.
+    const IS_SCALAR: bool = false;
+    /// Whether a multiply-add is an instruction, and not a call.
+    const HAS_FMA: bool = true;
 
     fn wide(self) -> Self::Wide;
     fn columns(self) -> Self::Columns;
-    /// Runs `f` in a function that is compiled for these instructions.
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R;
+
+    /// How many `T` a [`Vector`] of this backend has.
+    #[inline(always)]
+    fn lanes<T: Lane>(self) -> usize {
+        Vector::<Self, T>::LANES
+    }
 
     fn splat<T: Lane>(self, value: T) -> Self::Register;
     /// Wraps for integers, as `sub` and `mul` do.
     fn add<T: Lane>(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn sub<T: Lane>(self, a: Self::Register, b: Self::Register) -> Self::Register;
-    /// For `u64`, the full product of the low halves.
-    fn mul<T: Lane>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    fn mul<T: Factor>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// In 64-bit lanes, the full product of the low halves.
+    fn widening_mul(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn div<T: Real>(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn sqrt<T: Real>(self, a: Self::Register) -> Self::Register;
     /// `a * b + c`, rounded once.
@@ -65,6 +87,8 @@ pub trait Simd: Copy {
     ) -> Self::Register;
     /// `if a < b { a } else { b }`.
     fn min<T: Real>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// `if a > b { a } else { b }`.
+    fn max<T: Real>(self, a: Self::Register, b: Self::Register) -> Self::Register;
     /// Rounds integers whose top bit is clear to the nearest float.
     fn to_float<T: Real>(self, a: Self::Register) -> Self::Register;
 
@@ -82,18 +106,23 @@ pub trait Simd: Copy {
     fn and(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn or(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn xor(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// `count` is below the lane's width, as for `shr`.
     fn shl<T: Unsigned>(self, a: Self::Register, count: u32) -> Self::Register;
     fn shr<T: Unsigned>(self, a: Self::Register, count: u32) -> Self::Register;
 
-    /// All ones where `a < b`, which is false for NaN, and zeros elsewhere.
+    /// The mask of `a < b`, which is false for NaN.
     fn less<T: Lane>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// The mask of lanes with the same bits.
+    fn equal<T: Unsigned>(self, a: Self::Register, b: Self::Register) -> Self::Register;
+    /// The mask of lanes whose top bit is set.
+    fn top_bit<T: Unsigned>(self, a: Self::Register) -> Self::Register;
     fn select<T: Unsigned>(
         self,
         mask: Self::Register,
         yes: Self::Register,
         no: Self::Register,
     ) -> Self::Register;
-    /// Bit `i` is the top bit of lane `i`.
+    /// Bit `i` is lane `i`.
     fn bitmask<T: Unsigned>(self, mask: Self::Register) -> u32;
     #[inline(always)]
     fn any<T: Unsigned>(self, mask: Self::Register) -> bool {
@@ -110,12 +139,24 @@ pub trait Simd: Copy {
         [a, b]
     }
 
-    /// Stores past the cache, where the backend can.
+    /// Gives back an index that was loaded from memory, and keeps that load out of the vectors.
+    #[inline(always)]
+    fn scalar_index(self, index: u32) -> u32 {
+        index
+    }
+
+    /// Writes a byte for each little-endian word: see [`Steps`].
+    #[inline(always)]
+    fn rank(self, steps: &Steps, words: &[[u8; 8]; Steps::BLOCK], ranks: &mut [u8; Steps::BLOCK]) {
+        steps.look_up(words, ranks);
+    }
+
+    /// Stores without reading the line into the cache, where the backend can.
     ///
     /// # Safety
     ///
     /// `to` must be aligned and valid for a write, and this thread must fence its stores before
     /// anything accesses that memory again.
     #[allow(unsafe_code)]
-    unsafe fn stream(self, to: *mut Self::Register, value: Self::Register);
+    unsafe fn store_non_temporal(self, to: *mut Self::Register, value: Self::Register);
 }

@@ -1,10 +1,10 @@
 //! Arithmetic on vectors, with constants as operands too.
 
-use super::{Lane, Real, Simd, Unsigned, Vector};
+use super::{Factor, Lane, Real, Simd, Unsigned, Vector};
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 /// What may stand to the right of an operator: a vector, or a constant for every lane.
-pub trait Operand<S: Simd, T>: Copy {
+pub(crate) trait Operand<S: Simd, T>: Copy {
     fn spread(self, simd: S) -> S::Register;
 }
 
@@ -46,11 +46,17 @@ macro_rules! operators {
 operators! {
     Add::add for Lane = add<T>;
     Sub::sub for Lane = sub<T>;
-    Mul::mul for Lane = mul<T>;
+    Mul::mul for Factor = mul<T>;
     Div::div for Real = div<T>;
     BitAnd::bitand for Unsigned = and;
     BitOr::bitor for Unsigned = or;
     BitXor::bitxor for Unsigned = xor;
+}
+
+/// A shift's count wraps at the lane's width, as in `wrapping_shl`.
+#[cfg_attr(optimised, inline(always))]
+fn wrapped<T: Lane>(count: usize) -> u32 {
+    (count % T::BITS) as u32
 }
 
 impl<S: Simd, T: Unsigned> Shl<usize> for Vector<S, T> {
@@ -58,7 +64,7 @@ impl<S: Simd, T: Unsigned> Shl<usize> for Vector<S, T> {
 
     #[cfg_attr(optimised, inline(always))]
     fn shl(self, count: usize) -> Self {
-        Self::new(self.simd, self.simd.shl::<T>(self.register(), count as u32))
+        Self::new(self.simd, self.simd.shl::<T>(self.register(), wrapped::<T>(count)))
     }
 }
 
@@ -67,7 +73,7 @@ impl<S: Simd, T: Unsigned> Shr<usize> for Vector<S, T> {
 
     #[cfg_attr(optimised, inline(always))]
     fn shr(self, count: usize) -> Self {
-        Self::new(self.simd, self.simd.shr::<T>(self.register(), count as u32))
+        Self::new(self.simd, self.simd.shr::<T>(self.register(), wrapped::<T>(count)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The portable backend, on `wide`: SSE2, NEON, WebAssembly or plain code, by the build's target.
 
-use super::{Kind, Lane, Real, Simd, Twice, Unsigned, Vector};
+use super::{Factor, Kind, Lane, Real, Simd, Twice, Unsigned, Vector, fma};
 use bytemuck::must_cast as cast;
 use wide::{f32x4, f64x2, i32x4, i64x2, u32x4, u64x2};
 
@@ -28,22 +28,6 @@ pub fn to_double<S: Simd>(simd: S, register: S::Register) -> S::Register {
     (high - (HIGH_UNIT + LOW_UNIT) + low).register()
 }
 
-/// `wide` fuses its multiply-add only on these targets.
-const FUSED: bool = cfg!(any(
-    all(target_arch = "aarch64", target_feature = "neon"),
-    all(target_arch = "x86_64", target_feature = "fma")
-));
-
-#[inline(never)]
-fn fused_singles(a: [f32; 4], b: [f32; 4], c: [f32; 4]) -> [f32; 4] {
-    core::array::from_fn(|i| libm::fmaf(a[i], b[i], c[i]))
-}
-
-#[inline(never)]
-fn fused_doubles(a: [f64; 2], b: [f64; 2], c: [f64; 2]) -> [f64; 2] {
-    core::array::from_fn(|i| libm::fma(a[i], b[i], c[i]))
-}
-
 impl Simd for Portable {
     type Register = u32x4;
     #[cfg(target_arch = "aarch64")]
@@ -52,6 +36,11 @@ impl Simd for Portable {
     #[cfg(not(target_arch = "aarch64"))]
     type Wide = Self;
     type Columns = Twice<Self>;
+    /// `wide` fuses its multiply-add only on these targets.
+    const HAS_FMA: bool = cfg!(any(
+        all(target_arch = "aarch64", target_feature = "neon"),
+        all(target_arch = "x86_64", target_feature = "fma")
+    ));
 
     #[inline(always)]
     fn wide(self) -> Self::Wide {
@@ -64,12 +53,6 @@ impl Simd for Portable {
     #[inline(always)]
     fn columns(self) -> Self::Columns {
         Twice(self)
-    }
-
-    // Out of line like the other backends' entries, so that a dispatch stays a small function.
-    #[inline(never)]
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        f()
     }
 
     #[inline(always)]
@@ -101,14 +84,18 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn mul<T: Lane>(self, a: u32x4, b: u32x4) -> u32x4 {
-        let low = u64x2::splat(0xFFFF_FFFF);
+    fn mul<T: Factor>(self, a: u32x4, b: u32x4) -> u32x4 {
         match T::KIND {
-            Kind::U32 => a * b,
-            Kind::U64 => typed!(u64x2, |a, b| (a & low) * (b & low)),
             Kind::F32 => typed!(f32x4, |a, b| a * b),
             Kind::F64 => typed!(f64x2, |a, b| a * b),
+            _ => a * b,
         }
+    }
+
+    #[inline(always)]
+    fn widening_mul(self, a: u32x4, b: u32x4) -> u32x4 {
+        let low = u64x2::splat(0xFFFF_FFFF);
+        typed!(u64x2, |a, b| (a & low) * (b & low))
     }
 
     #[inline(always)]
@@ -123,11 +110,11 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn mul_add<T: Real>(self, a: u32x4, b: u32x4, c: u32x4) -> u32x4 {
-        match (FUSED, T::IS_SINGLE) {
+        match (Self::HAS_FMA, T::IS_SINGLE) {
             (true, true) => typed!(f32x4, |a, b, c| a.mul_add(b, c)),
             (true, false) => typed!(f64x2, |a, b, c| a.mul_add(b, c)),
-            (false, true) => cast(fused_singles(cast(a), cast(b), cast(c))),
-            (false, false) => cast(fused_doubles(cast(a), cast(b), cast(c))),
+            (false, true) => typed!([f32; 4], |a, b, c| fma::singles(a, b, c)),
+            (false, false) => typed!([f64; 2], |a, b, c| fma::doubles(a, b, c)),
         }
     }
 
@@ -137,8 +124,20 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn max<T: Real>(self, a: u32x4, b: u32x4) -> u32x4 {
+        self.less::<T>(b, a).bitselect(a, b)
+    }
+
+    #[inline(always)]
     fn to_float<T: Real>(self, a: u32x4) -> u32x4 {
-        if T::IS_SINGLE { typed!(i32x4, |a| a.round_float()) } else { to_double(self, a) }
+        match T::IS_SINGLE {
+            true => typed!(i32x4, |a| a.round_float()),
+            // NEON has an instruction for this, which the compiler finds.
+            false if cfg!(target_arch = "aarch64") => {
+                typed!([i64; 2], |a| [a[0] as f64, a[1] as f64])
+            }
+            false => to_double(self, a),
+        }
     }
 
     #[inline(always)]
@@ -177,22 +176,30 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn select<T: Unsigned>(self, mask: u32x4, yes: u32x4, no: u32x4) -> u32x4 {
-        let mask: u32x4 = if T::BITS == 32 {
-            typed!(i32x4, |mask| mask.is_negative())
+    fn equal<T: Unsigned>(self, a: u32x4, b: u32x4) -> u32x4 {
+        if T::BITS == 32 { a.simd_eq(b) } else { typed!(u64x2, |a, b| a.simd_eq(b)) }
+    }
+
+    #[inline(always)]
+    fn top_bit<T: Unsigned>(self, a: u32x4) -> u32x4 {
+        if T::BITS == 32 {
+            typed!(i32x4, |a| a.is_negative())
         } else {
-            typed!(i64x2, |mask| mask.is_negative())
-        };
+            typed!(i64x2, |a| a.is_negative())
+        }
+    }
+
+    #[inline(always)]
+    fn select<T: Unsigned>(self, mask: u32x4, yes: u32x4, no: u32x4) -> u32x4 {
         mask.bitselect(yes, no)
     }
 
     #[inline(always)]
     fn bitmask<T: Unsigned>(self, mask: u32x4) -> u32 {
-        // `wide` defines its bitmask only for lanes of all ones or all zeros.
         if T::BITS == 32 {
-            typed!(i32x4, |mask| mask.is_negative().to_bitmask())
+            typed!(i32x4, |mask| mask.to_bitmask())
         } else {
-            typed!(i64x2, |mask| mask.is_negative().to_bitmask())
+            typed!(i64x2, |mask| mask.to_bitmask())
         }
     }
 
@@ -214,7 +221,7 @@ impl Simd for Portable {
 
     #[allow(unsafe_code)]
     #[inline(always)]
-    unsafe fn stream(self, to: *mut u32x4, value: u32x4) {
+    unsafe fn store_non_temporal(self, to: *mut u32x4, value: u32x4) {
         // SAFETY: the caller answers for `to`.
         unsafe { to.write(value) }
     }

@@ -3,7 +3,7 @@
 //! A logarithm is a long chain of dependent operations. Interleaving the chains of several
 //! registers keeps the CPU busy while each waits.
 
-use super::{Lane, Real, Simd, Unsigned};
+use super::{Factor, Lane, Real, Simd, Steps, Unsigned};
 
 /// The backend `S`, twice as wide.
 #[derive(Clone, Copy)]
@@ -28,6 +28,7 @@ impl<S: Simd> Simd for Twice<S> {
     type Register = [S::Register; 2];
     type Wide = S::Wide;
     type Columns = S::Columns;
+    const HAS_FMA: bool = S::HAS_FMA;
 
     #[cfg_attr(optimised, inline(always))]
     fn wide(self) -> S::Wide {
@@ -40,12 +41,8 @@ impl<S: Simd> Simd for Twice<S> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        self.0.enter(f)
-    }
-
-    #[cfg_attr(optimised, inline(always))]
     fn splat<T: Lane>(self, value: T) -> Self::Register {
+        const { assert!(!S::IS_SCALAR, "a scalar's lane may not fill its register") };
         let half = self.0.splat(value);
         [half, half]
     }
@@ -53,11 +50,13 @@ impl<S: Simd> Simd for Twice<S> {
     by_halves! {
         add<T: Lane>(a, b);
         sub<T: Lane>(a, b);
-        mul<T: Lane>(a, b);
+        mul<T: Factor>(a, b);
+        widening_mul(a, b);
         div<T: Real>(a, b);
         sqrt<T: Real>(a);
         mul_add<T: Real>(a, b, c);
         min<T: Real>(a, b);
+        max<T: Real>(a, b);
         to_float<T: Real>(a);
         top_to_float<T: Real>(a);
         add_shifted(a; count);
@@ -67,6 +66,8 @@ impl<S: Simd> Simd for Twice<S> {
         shl<T: Unsigned>(a; count);
         shr<T: Unsigned>(a; count);
         less<T: Lane>(a, b);
+        equal<T: Unsigned>(a, b);
+        top_bit<T: Unsigned>(a);
         select<T: Unsigned>(mask, yes, no);
     }
 
@@ -98,13 +99,23 @@ impl<S: Simd> Simd for Twice<S> {
         [self.0.regroup(a[0], a[1]), self.0.regroup(b[0], b[1])]
     }
 
+    #[cfg_attr(optimised, inline(always))]
+    fn scalar_index(self, index: u32) -> u32 {
+        self.0.scalar_index(index)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn rank(self, steps: &Steps, words: &[[u8; 8]; Steps::BLOCK], ranks: &mut [u8; Steps::BLOCK]) {
+        self.0.rank(steps, words, ranks);
+    }
+
     #[allow(unsafe_code)]
     #[cfg_attr(optimised, inline(always))]
-    unsafe fn stream(self, to: *mut Self::Register, [low, high]: Self::Register) {
+    unsafe fn store_non_temporal(self, to: *mut Self::Register, [low, high]: Self::Register) {
         // SAFETY: both halves of an aligned, writable array are aligned and writable.
         unsafe {
-            self.0.stream(to.cast(), low);
-            self.0.stream(to.cast::<S::Register>().add(1), high);
+            self.0.store_non_temporal(to.cast(), low);
+            self.0.store_non_temporal(to.cast::<S::Register>().add(1), high);
         }
     }
 }

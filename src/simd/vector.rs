@@ -1,11 +1,11 @@
 //! Typed vectors, over any backend.
 
 use super::operators::Operand;
-use super::{Lane, MAX_LANES, Real, Simd, Unsigned};
+use super::{Lane, MAX_LANES, Mask, Real, Simd, Unsigned};
 use bytemuck::Zeroable;
 use core::marker::PhantomData;
 
-/// As many `T` as the backend `S` handles at once. A vector of integers also serves as a mask.
+/// As many `T` as the backend `S` handles at once.
 #[derive(Clone, Copy)]
 pub struct Vector<S: Simd, T> {
     pub simd: S,
@@ -14,7 +14,9 @@ pub struct Vector<S: Simd, T> {
 }
 
 impl<S: Simd, T: Lane> Vector<S, T> {
-    pub const LANES: usize = size_of::<S::Register>() / size_of::<T>();
+    pub const LANES: usize =
+        if S::IS_SCALAR { 1 } else { size_of::<S::Register>() / size_of::<T>() };
+    pub const BYTES: usize = Self::LANES * size_of::<T>();
 
     #[cfg_attr(optimised, inline(always))]
     pub fn new(simd: S, register: S::Register) -> Self {
@@ -49,7 +51,12 @@ impl<S: Simd, T: Lane> Vector<S, T> {
     /// Reads the start of `bytes`, at any alignment.
     #[cfg_attr(optimised, inline(always))]
     pub fn from_bytes(simd: S, bytes: &[u8]) -> Self {
-        Self::new(simd, bytemuck::pod_read_unaligned(&bytes[..size_of::<S::Register>()]))
+        let bytes = &bytes[..Self::BYTES];
+        if S::IS_SCALAR {
+            Self::splat(simd, bytemuck::pod_read_unaligned(bytes))
+        } else {
+            Self::new(simd, bytemuck::pod_read_unaligned(bytes))
+        }
     }
 
     /// Reads the start of `values`.
@@ -61,7 +68,7 @@ impl<S: Simd, T: Lane> Vector<S, T> {
     /// Writes to the start of `bytes`, at any alignment.
     #[cfg_attr(optimised, inline(always))]
     pub fn store_bytes(self, bytes: &mut [u8]) {
-        bytes[..size_of::<S::Register>()].copy_from_slice(bytemuck::bytes_of(&self.register));
+        bytes[..Self::BYTES].copy_from_slice(bytemuck::must_cast_slice(self.lanes()));
     }
 
     /// Writes to the start of `values`.
@@ -72,7 +79,12 @@ impl<S: Simd, T: Lane> Vector<S, T> {
 
     #[cfg_attr(optimised, inline(always))]
     pub fn lanes(&self) -> &[T] {
-        bytemuck::must_cast_slice(core::slice::from_ref(&self.register))
+        &bytemuck::must_cast_slice(core::slice::from_ref(&self.register))[..Self::LANES]
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    pub fn first(self) -> T {
+        self.lanes()[0]
     }
 
     /// A copy of the lanes, and then zeros. Rare paths use it, since borrowing a vector's own
@@ -86,7 +98,7 @@ impl<S: Simd, T: Lane> Vector<S, T> {
 
     #[cfg_attr(optimised, inline(always))]
     pub fn lanes_mut(&mut self) -> &mut [T] {
-        bytemuck::must_cast_slice_mut(core::slice::from_mut(&mut self.register))
+        &mut bytemuck::must_cast_slice_mut(core::slice::from_mut(&mut self.register))[..Self::LANES]
     }
 
     /// The same bits, read as another type.
@@ -101,20 +113,38 @@ impl<S: Simd, T: Lane> Vector<S, T> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub fn less(self, other: impl Operand<S, T>) -> Vector<S, T::Bits> {
-        Vector::new(self.simd, self.simd.less::<T>(self.register, other.spread(self.simd)))
+    pub fn less(self, other: impl Operand<S, T>) -> Mask<S, T::Bits> {
+        Mask::new(self.simd, self.simd.less::<T>(self.register, other.spread(self.simd)))
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub fn greater(self, other: impl Operand<S, T>) -> Vector<S, T::Bits> {
+    pub fn greater(self, other: impl Operand<S, T>) -> Mask<S, T::Bits> {
         self.constant(other).less(self)
+    }
+
+    /// Where the bits are those of `other`. So -0 does not equal 0.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn equals(self, other: impl Operand<S, T>) -> Mask<S, T::Bits> {
+        Mask::new(self.simd, self.simd.equal::<T::Bits>(self.register, other.spread(self.simd)))
+    }
+
+    /// Where the top bit is set, which for a float is its sign.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn top_bit(self) -> Mask<S, T::Bits> {
+        Mask::new(self.simd, self.simd.top_bit::<T::Bits>(self.register))
+    }
+
+    /// `self` where the mask is set, and zero elsewhere.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn keep(self, mask: Mask<S, T::Bits>) -> Self {
+        (self.bits() & mask.to_vector()).cast()
     }
 
     /// `other` where the mask is set, and `self` elsewhere.
     #[cfg_attr(optimised, inline(always))]
-    pub fn replace(self, mask: Vector<S, T::Bits>, other: impl Operand<S, T>) -> Self {
-        let other = other.spread(self.simd);
-        Self::new(self.simd, self.simd.select::<T::Bits>(mask.register, other, self.register))
+    pub fn replace(self, mask: Mask<S, T::Bits>, other: impl Operand<S, T>) -> Self {
+        let (mask, other) = (mask.to_vector().register, other.spread(self.simd));
+        Self::new(self.simd, self.simd.select::<T::Bits>(mask, other, self.register))
     }
 
     /// The even and the odd lanes of `self` followed by `next`.
@@ -161,6 +191,14 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
         )
     }
 
+    /// Writes the low bits of each lane to the start of `values`.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn store_low<N: Unsigned>(self, values: &mut [N]) {
+        for (value, &lane) in values[..Self::LANES].iter_mut().zip(self.lanes()) {
+            *value = N::truncate(lane.into());
+        }
+    }
+
     /// 0, 1, 2 and so on.
     #[cfg_attr(optimised, inline(always))]
     pub fn indices(simd: S) -> Self {
@@ -169,21 +207,6 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
             #[inline(always)]
             |lane| T::truncate(lane as u64),
         )
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    pub fn any(self) -> bool {
-        self.simd.any::<T>(self.register)
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    pub fn all(self) -> bool {
-        !(!self).any()
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    pub fn bitmask(self) -> u32 {
-        self.simd.bitmask::<T>(self.register)
     }
 
     /// The top 24 or 53 bits, exactly, as a whole number.
@@ -199,14 +222,28 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
     }
 }
 
-impl<S: Simd> Vector<S, u32> {
-    /// The high and the low half of the full product with `factor`.
+impl<S: Simd> Vector<S, u64> {
+    /// The full product of each lane's low half with that of `other`.
     #[cfg_attr(optimised, inline(always))]
-    pub fn widening_mul(self, factor: u32) -> [Self; 2] {
+    pub fn widening_mul(self, other: Self) -> Self {
+        Self::new(self.simd, self.simd.widening_mul(self.register, other.register))
+    }
+
+    /// The same with one factor for all.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn widening_mul_by(self, factor: u32) -> Self {
         // Spread as halves, or the compiler forgets that only the low half of a lane is multiplied.
-        let (words, factors) = (self.cast::<u64>(), Self::splat(self.simd, factor));
-        let (even, odd) = (words * factors.cast::<u64>(), (words >> 32) * factors.cast::<u64>());
-        [((even >> 32) | (odd & !0xFFFF_FFFF)).cast(), self * factors]
+        self.widening_mul(Vector::splat(self.simd, factor).cast())
+    }
+}
+
+impl<S: Simd> Vector<S, u32> {
+    /// The high half of the full product with `factor`.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn mul_high(self, factor: u32) -> Self {
+        let words = self.cast::<u64>();
+        let (even, odd) = (words.widening_mul_by(factor), (words >> 32).widening_mul_by(factor));
+        ((even >> 32) | (odd & !0xFFFF_FFFF)).cast()
     }
 }
 
@@ -237,7 +274,7 @@ impl<S: Simd, T: Real> Vector<S, T> {
     /// `self` where it is greater than `other`, and `other` elsewhere.
     #[cfg_attr(optimised, inline(always))]
     pub fn max(self, other: impl Operand<S, T>) -> Self {
-        self.constant(other).replace(self.greater(other), self)
+        Self::new(self.simd, self.simd.max::<T>(self.register, other.spread(self.simd)))
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -245,14 +282,8 @@ impl<S: Simd, T: Real> Vector<S, T> {
         (self.bits() & !T::SIGN_MASK).cast()
     }
 
-    /// Where the bits are those of `other`. The compiler makes one comparison of it.
     #[cfg_attr(optimised, inline(always))]
-    pub fn equals(self, other: f64) -> Vector<S, T::Bits> {
-        (self.bits() ^ T::bits_of(other)).less(1)
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    pub fn is_nan(self) -> Vector<S, T::Bits> {
+    pub fn is_nan(self) -> Mask<S, T::Bits> {
         self.abs().bits().greater(T::bits_of(f64::INFINITY))
     }
 
@@ -262,11 +293,18 @@ impl<S: Simd, T: Real> Vector<S, T> {
         (self.bits() ^ (word << (T::BITS - 1))).cast()
     }
 
-    /// Exact for magnitudes below half of [`Real::INTEGRAL`].
+    /// The whole part of numbers from zero to below [`Real::INTEGRAL`].
     #[cfg_attr(optimised, inline(always))]
-    pub fn floor(self) -> Self {
-        let nearest = self + 1.5 * T::INTEGRAL - 1.5 * T::INTEGRAL;
-        nearest - (nearest.greater(self) & T::bits_of(1.0)).cast::<T>()
+    pub fn floor_to_integer(self) -> Vector<S, T::Bits> {
+        let nearest = self + T::INTEGRAL;
+        nearest.bits() + (nearest - T::INTEGRAL).greater(self).to_vector() - T::bits_of(T::INTEGRAL)
+    }
+
+    /// The largest float below each finite one.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn next_down(self) -> Self {
+        let positive = self.greater(0.0);
+        ((self.bits() | T::SIGN_MASK) + 1).replace(positive, self.bits() - 1).cast()
     }
 
     /// Converts whole numbers from zero to below [`Real::INTEGRAL`].
@@ -274,14 +312,4 @@ impl<S: Simd, T: Real> Vector<S, T> {
     pub fn to_integer(self) -> Vector<S, T::Bits> {
         (self + T::INTEGRAL).bits() & T::FRACTION_MASK
     }
-}
-
-/// The positions of the set bits, lowest first.
-#[cfg_attr(optimised, inline(always))]
-pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

@@ -2,7 +2,7 @@
 
 use super::math::{Real, exp, exp_m1, horner, ln, sin_cos, two_to};
 use super::stream::{Key, Stream};
-use super::{COIN, Family, MAGNITUDE, ziggurat};
+use super::{COIN, Law, MAGNITUDE, Recipe, ziggurat};
 
 /// Uniform in (0, 1). `more` gives the bits that refine a small `f32`.
 fn open_unit<T: Real>(word: u64, more: impl FnOnce() -> u128) -> T {
@@ -127,41 +127,65 @@ fn uniform<T: Real>(word: u64, low: T, high: T) -> T {
     if value < high.below() { value } else { high.below() }
 }
 
-pub fn value<T: Real>(
-    stream: &mut Stream,
-    at: u128,
-    second: bool,
-    family: Family,
-    a: T,
-    b: T,
-) -> T {
+fn student_t<T: Real>(stream: &mut Stream, at: u128, df: T) -> T {
+    let (df, far) = (df.min(T::of(1e20)), T::of(40.0));
+    let exponent = exponential::<T>(stream, at) * (T::one() / df);
+    let excess = exp_m1(exponent.min(far));
+    let root = exp((exponent.max(far) - far) * T::of(0.5));
+    let radius = (excess * (excess + T::of(2.0))).sqrt() * df.sqrt();
+    on_circle(radius, word::<T>(stream, at + T::BYTES as u128))[0] * root * root
+}
+
+fn cauchy<T: Real>(stream: &mut Stream, at: u128) -> T {
+    let (word, half) = (word::<T>(stream, at), T::of(0.5));
+    let u = open_unit::<T>(word, || stream.key.retry(at, MAGNITUDE, 0));
+    let (sin, cos) = sin_cos(if u > half { T::one() - u } else { u });
+    negate_if_odd(if u > half { sin / cos } else { cos / sin }, word)
+}
+
+fn word<T: Real>(stream: &mut Stream, at: u128) -> u64 {
+    stream.read(at, T::BYTES) as u64
+}
+
+/// `words` words of the type for each value. Only `f32` has pairs.
+fn of<'a, T: Real>(
+    words: u128,
+    pair: u8,
+    value: impl Fn(&mut Stream, u128, bool) -> T + 'a,
+) -> Recipe<'a> {
+    let bits =
+        |x: f64| if T::BYTES == 4 { (x as f32).to_bits().into() } else { x.to_bits().into() };
+    let value = Box::new(move |stream: &mut _, at, second| bits(value(stream, at, second).into()));
+    Recipe { word: T::BYTES as u128, words, pair: if T::BYTES == 4 { pair } else { 0 }, value }
+}
+
+pub fn recipe<T: Real + 'static>(law: &Law) -> Option<Recipe<'_>> {
     let (size, one, half) = (T::BYTES as u128, T::one(), T::of(0.5));
-    let word = stream.read(at, T::BYTES) as u64;
-    match family {
-        Family::Uniform => uniform(word, a, b),
-        Family::Normal => normal::<T>(stream, at, second, size) * b + a,
-        Family::LogNormal => exp(normal::<T>(stream, at, second, size) * b + a),
-        Family::Exponential => exponential::<T>(stream, at) * (one / a),
-        Family::Gamma => scaled_gamma(stream, at, second, a, b),
-        Family::ChiSquared => scaled_gamma(stream, at, second, a * half, T::of(2.0)),
-        Family::Beta => beta(stream, at, a, b),
-        Family::Laplace => a - negate_if_odd(exponential::<T>(stream, at) * b, word),
-        Family::Weibull => {
-            let root = exp(ln(exponential::<T>(stream, at)) * (half / a));
-            b * root * root
+    let arg = move |index: usize| T::of(law.args[index].float());
+    Some(match law.name {
+        "uniform" => of(1, 0, move |s, at, _| uniform(word::<T>(s, at), arg(0), arg(1))),
+        "normal" => {
+            of(1, 1, move |s, at, second| normal::<T>(s, at, second, size) * arg(1) + arg(0))
         }
-        Family::Cauchy => {
-            let u = open_unit::<T>(word, || stream.key.retry(at, MAGNITUDE, 0));
-            let (sin, cos) = sin_cos(if u > half { one - u } else { u });
-            negate_if_odd(if u > half { sin / cos } else { cos / sin }, word) * b + a
+        "lognormal" => {
+            of(1, 1, move |s, at, second| exp(normal::<T>(s, at, second, size) * arg(1) + arg(0)))
         }
-        Family::StudentT => {
-            let (df, far) = (a.min(T::of(1e20)), T::of(40.0));
-            let exponent = exponential::<T>(stream, at) * (one / df);
-            let excess = exp_m1(exponent.min(far));
-            let root = exp((exponent.max(far) - far) * half);
-            let radius = (excess * (excess + T::of(2.0))).sqrt() * df.sqrt();
-            on_circle(radius, stream.read(at + size, T::BYTES) as u64)[0] * root * root
+        "exponential" => of(1, 0, move |s, at, _| exponential::<T>(s, at) * (one / arg(0))),
+        "exponential-by-mean" => of(1, 0, move |s, at, _| exponential::<T>(s, at) * arg(0)),
+        "gamma" => of(2, 3, move |s, at, second| scaled_gamma(s, at, second, arg(0), arg(1))),
+        "chi-squared" => {
+            of(2, 3, move |s, at, second| scaled_gamma(s, at, second, arg(0) * half, one + one))
         }
-    }
+        "beta" => of(4, 0, move |s, at, _| beta(s, at, arg(0), arg(1))),
+        "student-t" => of(2, 0, move |s, at, _| student_t(s, at, arg(0))),
+        "weibull" => of(1, 0, move |s, at, _| {
+            let root = exp(ln(exponential::<T>(s, at)) * (half / arg(0)));
+            arg(1) * root * root
+        }),
+        "laplace" => of(1, 0, move |s, at, _| {
+            arg(0) - negate_if_odd(exponential::<T>(s, at) * arg(1), word::<T>(s, at))
+        }),
+        "cauchy" => of(1, 0, move |s, at, _| cauchy::<T>(s, at) * arg(1) + arg(0)),
+        _ => return None,
+    })
 }

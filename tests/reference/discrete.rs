@@ -1,11 +1,42 @@
 //! The distributions of integers.
 
-use super::COIN;
 use super::continuous::exponential;
 use super::math::{exp, horner, ln_1p, two_to};
 use super::stream::Stream;
+use super::{COIN, Law, Recipe};
 use num_bigint::BigUint;
 use std::f64::consts::{E, TAU};
+
+/// `words` words of `word` bytes for each value.
+fn of<'a, V: Into<u128>>(
+    word: usize,
+    words: u128,
+    value: impl Fn(&mut Stream, u128) -> V + 'a,
+) -> Recipe<'a> {
+    let value = Box::new(move |stream: &mut _, at, _| value(stream, at).into());
+    Recipe { word: word as u128, words, pair: 0, value }
+}
+
+pub fn recipe(law: &Law) -> Option<Recipe<'_>> {
+    let (bytes, args) = (law.bytes(), &law.args);
+    Some(match law.name {
+        "bits" => of(bytes, 1, move |s, at| s.read(at, bytes)),
+        "int" => of(bytes.max(4), 1, move |s, at| {
+            let top = args[1].int().wrapping_sub(args[0].int());
+            let offset = match bytes {
+                8 => up_to_in_halves(s, at, top as u64),
+                _ => up_to(s, at, bytes.max(4), top),
+            };
+            args[0].int().wrapping_add(offset) & u128::MAX >> (128 - 8 * bytes)
+        }),
+        "poisson" => of(8, 1, |s, at| count(s, at, args[0].float(), None)),
+        "binomial" => of(8, 1, |s, at| binomial(s, at, args[0].int() as u64, args[1].float())),
+        "geometric" => of(8, 1, |s, at| geometric(s, at, args[0].float())),
+        "choice" => of(8, 1, |s, at| choice(s.read(at, 8) as u64, args[0].list())),
+        "bernoulli" => of(2, 1, |s, at| bernoulli(s, at, args[0].float())),
+        _ => return None,
+    })
+}
 
 /// Uniform from 0 to `top` inclusive, from words of `bytes` bytes.
 pub fn up_to(stream: &mut Stream, at: u128, bytes: usize, top: u128) -> u128 {
@@ -25,7 +56,7 @@ pub fn up_to(stream: &mut Stream, at: u128, bytes: usize, top: u128) -> u128 {
 }
 
 /// The same for a type of 64 bits, from halves of words.
-pub fn up_to_in_halves(stream: &mut Stream, at: u128, top: u64) -> u128 {
+fn up_to_in_halves(stream: &mut Stream, at: u128, top: u64) -> u128 {
     let doublings = (0..).find(|doublings| (u128::from(top) + 1) << doublings > 1 << 47).unwrap();
     let span = (u128::from(top) + 1) << doublings;
     let (key, first, word) = (stream.key, stream.read(at, 8), at / 8);
@@ -46,17 +77,17 @@ pub fn up_to_in_halves(stream: &mut Stream, at: u128, top: u64) -> u128 {
     (0..).find_map(attempt).unwrap() >> doublings
 }
 
-pub fn bernoulli(stream: &mut Stream, at: u128, p: f64) -> bool {
+fn bernoulli(stream: &mut Stream, at: u128, p: f64) -> bool {
     let coin = stream.read(at, 2) << 64 | u128::from(stream.key.retry(at, COIN, 0) as u64);
     coin < (p * two_to(80)) as u128
 }
 
-pub fn geometric(stream: &mut Stream, at: u128, p: f64) -> u64 {
+fn geometric(stream: &mut Stream, at: u128, p: f64) -> u64 {
     let scale = if p < 1.0 { 1.0 / -ln_1p(-p) } else { 0.0 };
     (exponential::<f64>(stream, at) * scale) as u64 + 1
 }
 
-pub fn choice(word: u64, weights: &[f64]) -> u64 {
+fn choice(word: u64, weights: &[f64]) -> u64 {
     let largest = weights.iter().copied().fold(0.0, f64::max);
     let total: u128 = weights.iter().map(|weight| (weight / largest * two_to(96)) as u128).sum();
     let per_largest = two_to(160) / total as f64;
@@ -87,14 +118,14 @@ pub fn choice(word: u64, weights: &[f64]) -> u64 {
     wanted as u64
 }
 
-pub fn binomial(stream: &mut Stream, at: u128, trials: u64, p: f64) -> u64 {
+fn binomial(stream: &mut Stream, at: u128, trials: u64, p: f64) -> u64 {
     let (n, rarer) = (trials as f64, if p > 0.5 { 1.0 - p } else { p });
     let count = count(stream, at, n * rarer, Some((n, rarer)));
     if p > 0.5 { trials - count } else { count }
 }
 
 /// A Poisson count, or a binomial one if there are trials and a probability.
-pub fn count(stream: &mut Stream, at: u128, mean: f64, binomial: Option<(f64, f64)>) -> u64 {
+fn count(stream: &mut Stream, at: u128, mean: f64, binomial: Option<(f64, f64)>) -> u64 {
     let (key, first) = (stream.key, stream.read(at, 8) as u64);
     if mean < 32.0 {
         return invert(first, mean, binomial);

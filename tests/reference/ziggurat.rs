@@ -2,8 +2,8 @@
 
 use super::math::{exp, ln, two_to};
 
-static NORMAL: [f64; 1025] = include!("../../src/distr/variates/normal_edges.in");
-static EXPONENTIAL: [f64; 1025] = include!("../../src/distr/variates/exponential_edges.in");
+static NORMAL: [f64; 1025] = include!("../../src/variates/normal_edges.in");
+static EXPONENTIAL: [f64; 1025] = include!("../../src/variates/exponential_edges.in");
 
 fn unit(word: u64) -> f64 {
     (word >> 12 | 1) as f64 * two_to(-52)

@@ -141,9 +141,9 @@ fn a_refusal_leaves_the_engine_as_it_was() {
     let (mut rng, normal) = (Engine::new(1), Normal::new(0.0_f32, 1.0).unwrap());
     normal.draw(&mut rng);
     let before = rng.clone();
-    refused(Normal::each(&[0.0; 3], &[1.0; 2]), "sds must have length 3, but has length 2");
-    refused(Gamma::each(&[1.0; 2], &[1.0; 3]), "scales must have length 2");
-    refused(Binomial::each(&[1_u32], &[]), "ps must have length 1");
+    refused(Normal::each(&[0.0; 3], &[1.0; 2]), "sd must have length 3, but has length 2");
+    refused(Gamma::each(&[1.0; 2], &[1.0; 3]), "scale must have length 2");
+    refused(Binomial::each(&[1_u32], &[]), "p must have length 1");
     refused(
         Poisson::<u32>::each(&[1.0; 3]).unwrap().fill(&mut rng, &mut [0; 4]),
         "out must have length 3",

@@ -1,8 +1,9 @@
 //! Format 1's values, which no release may change. This runs on every CPU that CI can emulate.
 
+use crate::cases::{self, GOLDEN, law};
 use crate::reference::Law;
+use crate::support::backends;
 use crate::support::subject::{Call, subject};
-use crate::support::{backends, laws};
 use lanerand::Backend;
 use lanerand::prelude::*;
 
@@ -14,7 +15,7 @@ fn hash(values: impl IntoIterator<Item = u128>) -> u64 {
     })
 }
 
-/// A name, and a hash for each generator.
+/// A hash for each generator, and then a name, which is only for the reader.
 fn lines(backend: Backend) -> Vec<String> {
     let roots = Generator::ALL.iter().map(|&generator| {
         let mut rng = Engine::with_generator(generator, 2027);
@@ -27,7 +28,7 @@ fn lines(backend: Backend) -> Vec<String> {
     };
     let of =
         |law: &Law, rng: &mut Engine, len| subject(law).unwrap().values(rng, Call::Fill, len, 0);
-    let words = |rng: &mut Engine| of(&Law::Bits { bytes: 4 }, rng, 200);
+    let words = |rng: &mut Engine| of(&law("bits", "u32", &[]), rng, 200);
     let widen = |values: Vec<u64>| values.into_iter().map(u128::from).collect();
     let through = |function: fn(&mut [f64]), single: fn(&mut [f32]), rng: &mut Engine| {
         let mut words = Bits::<u64>::new().par_vec(rng, 1000);
@@ -36,9 +37,13 @@ fn lines(backend: Backend) -> Vec<String> {
         widen(words)
     };
 
-    let mut lines: Vec<String> = laws::standard()
+    let mut lines: Vec<String> = cases::standard()
         .iter()
-        .map(|law| line(&format!("{law:?}"), &|rng| of(law, rng, 2500)))
+        .map(|law| {
+            line(&format!("{} {} {:?}", law.name, law.value_type, law.args), &|rng| {
+                of(law, rng, 2500)
+            })
+        })
         .collect();
     lines.extend([
         line("stream 7", &|rng| words(&mut rng.stream(7))),
@@ -64,13 +69,18 @@ fn lines(backend: Backend) -> Vec<String> {
 
 #[test]
 fn golden_values_are_unchanged() {
-    let golden: Vec<&str> = include_str!("../data/golden.txt").lines().collect();
+    fn hashes(line: &str) -> &str {
+        &line[..3 * 17]
+    }
     for backend in backends("the golden values") {
-        let lines = lines(backend);
-        let changed: Vec<&str> =
-            lines.iter().map(String::as_str).filter(|line| !golden.contains(line)).collect();
-        assert!(changed.is_empty(), "on {backend}, not in golden.txt:\n{}\n", changed.join("\n"));
-        assert_eq!(lines.len(), golden.len());
+        let mut unmatched: Vec<&str> = GOLDEN.iter().flat_map(|file| file.lines()).collect();
+        let mut changed = lines(backend);
+        changed.retain(|line| {
+            let found = unmatched.iter().position(|golden| hashes(golden) == hashes(line));
+            found.map(|at| unmatched.remove(at)).is_none()
+        });
+        assert!(changed.is_empty(), "on {backend}, not golden:\n{}\n", changed.join("\n"));
+        assert!(unmatched.is_empty(), "on {backend}, not made:\n{}\n", unmatched.join("\n"));
     }
 }
 

@@ -5,10 +5,12 @@ mod reference;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod cases;
+mod catalogue;
 mod classic;
+mod draws;
 mod edge_cases;
 mod golden;
-mod outside_laws;
 mod promise;
 mod simulation;
 mod statistics;

@@ -1,15 +1,16 @@
 //! The same bits on every backend, thread count and call pattern.
 
+use crate::cases::{self, law, up_to};
+use crate::reference::Reference;
 use crate::reference::stream::Key;
-use crate::reference::{Family, Law, Reference};
-use crate::support::subject::{Call, subject};
-use crate::support::{backends, for_seeds, laws, scenarios};
+use crate::support::subject::{Call, each, subject};
+use crate::support::{backends, for_seeds, scenarios};
 use lanerand::prelude::*;
 
 #[test]
 fn every_backend_follows_the_reference() {
     for backend in backends("the comparison with the reference") {
-        for_seeds(600, |input| scenarios::against_reference(input, &[backend]));
+        for_seeds(1000, |input| scenarios::against_reference(input, &[backend]));
     }
 }
 
@@ -39,12 +40,11 @@ fn rare_paths_follow_the_reference() {
     let rare: Vec<usize> = rare.collect();
     assert!(rare.len() > 20);
 
-    let float = |family, a| Law::Float { bytes: 4, family, a, b: 1.0 };
-    let mut laws = laws::standard();
+    let mut laws = cases::standard();
     laws.extend([
-        float(Family::Beta, 0.2),
-        float(Family::Gamma, 0.7),
-        Law::Poisson { bytes: 4, mean: 1e-7 },
+        law("beta", "f32", &[0.2, 1.0]),
+        law("gamma", "f32", &[0.7, 1.0]),
+        law("poisson", "u32", &[1e-7]),
     ]);
     for (case, &word) in rare.iter().enumerate() {
         for law in &laws {
@@ -53,12 +53,13 @@ fn rare_paths_follow_the_reference() {
             let mut reference = Reference::new(1, Key::from_number(1, 1));
             reference.position = start;
             let expected: Vec<u128> = (0..len).map(|_| reference.draw(law)).collect();
-            for &backend in &backends {
+            for (&backend, call) in backends.iter().flat_map(|b| [(b, Call::Fill), (b, Call::Draw)])
+            {
                 let mut rng = Engine::new(1);
                 rng.set_backend(backend).unwrap();
                 Bits::<u8>::new().skip(&mut rng, start);
                 assert_eq!(
-                    subject(law).unwrap().values(&mut rng, Call::Fill, len, 0),
+                    subject(law).unwrap().values(&mut rng, call, len, 0),
                     expected,
                     "{law:?}"
                 );
@@ -73,17 +74,17 @@ fn rare_paths_follow_the_reference() {
 fn long_fills_follow_the_reference() {
     const LEN: usize = 400_000;
     let backends = backends("the long fills");
-    let float = |family, a| Law::Float { bytes: 8, family, a, b: 1.0 };
-    let int = |high| Law::Int { bytes: 8, signed: false, low: 0, high };
     for law in [
-        float(Family::Normal, 0.0),
-        float(Family::Exponential, 1.0),
-        float(Family::Gamma, 1.01),
-        int(1 << 47),
-        int(u128::from(u64::MAX / 20)),
-        int(u128::from(u64::MAX / 10 * 7)),
-        Law::Poisson { bytes: 4, mean: 0.02 },
-        Law::Poisson { bytes: 4, mean: 50.0 },
+        law("normal", "f64", &[0.0, 1.0]),
+        law("exponential", "f64", &[1.0]),
+        law("gamma", "f64", &[1.01, 1.0]),
+        up_to("u64", 1 << 47),
+        up_to("u64", u64::MAX / 20),
+        up_to("u64", u64::MAX / 10 * 7),
+        law("poisson", "u32", &[0.02]),
+        law("poisson", "u32", &[31.0]),
+        law("poisson", "u32", &[50.0]),
+        law("binomial", "u32", &[100.0, 0.7]),
     ] {
         let mut reference = Reference::new(1, Key::from_number(1, 1));
         let expected: Vec<u128> = (0..LEN).map(|_| reference.draw(&law)).collect();
@@ -99,11 +100,12 @@ fn long_fills_follow_the_reference() {
 #[test]
 fn every_kernel_fits_a_small_stack() {
     let fill_all = || {
-        for law in laws::standard() {
-            assert_eq!(
-                subject(&law).unwrap().values(&mut Engine::new(1), Call::Fill, 300, 0).len(),
-                300
-            );
+        for law in cases::standard() {
+            let (rng, laws) = (&mut Engine::new(1), vec![law; 300]);
+            for call in [Call::Fill, Call::Draw] {
+                assert_eq!(subject(&laws[0]).unwrap().values(rng, call, 300, 0).len(), 300);
+            }
+            each(&laws, rng, Call::Fill, true);
         }
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(fill_all).unwrap().join().unwrap();
@@ -111,7 +113,7 @@ fn every_kernel_fits_a_small_stack() {
 
 #[test]
 fn fills_of_any_length_are_prefixes_and_parts_make_the_whole() {
-    for law in laws::standard() {
+    for law in cases::standard() {
         let sampler = subject(&law).unwrap();
         let whole = sampler.values(&mut Engine::new(5), Call::Fill, 20, 0);
         for parts in [&[3][..], &[8], &[10, 10], &[1, 0, 3, 0, 7, 9]] {

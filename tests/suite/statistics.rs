@@ -2,9 +2,8 @@
 //!
 //! Each check gives a p-value, and is also run on a sampler that is wrong in the way it looks for.
 
-use crate::outside_laws::{cdf, normal};
-use crate::reference::{Family, Law};
-use crate::support::laws;
+use crate::cases::{self, cdf, law, normal, up_to};
+use crate::reference::{Arg, Law};
 use crate::support::subject::{Call, subject};
 use lanerand::prelude::*;
 use rayon::prelude::*;
@@ -18,14 +17,7 @@ const RIGHT: f64 = 1e-6;
 const WRONG: f64 = 1e-9;
 
 fn sample(law: &Law, rng: &mut Engine, len: usize) -> Vec<f64> {
-    let number = |bits: u128| match *law {
-        Law::Float { bytes: 4, .. } => f32::from_bits(bits as u32).into(),
-        Law::Float { .. } => f64::from_bits(bits as u64),
-        Law::Int { bytes, signed: true, .. } => {
-            ((bits << (128 - 8 * bytes)) as i128 >> (128 - 8 * bytes)) as f64
-        }
-        _ => bits as f64,
-    };
+    let number = |bits| law.number(bits);
     subject(law).unwrap().values(rng, Call::Fill, len, 0).into_iter().map(number).collect()
 }
 
@@ -52,9 +44,9 @@ fn fit(law: &Law, values: &[f64]) -> f64 {
         .chain((1..100).map(|step| step * 1000))
         .chain(tail.rev().map(|rank| 99_999 - rank));
 
-    let (tiny, huge, epsilon) = match law {
-        Law::Float { bytes: 4, .. } => (1e-37, 1e38, 1.2e-7),
-        Law::Float { .. } => (1e-307, 1e307, 2.3e-16),
+    let (tiny, huge, epsilon) = match law.value_type {
+        "f32" => (1e-37, 1e38, 1.2e-7),
+        "f64" => (1e-307, 1e307, 2.3e-16),
         _ => (0.0, f64::MAX, 0.0),
     };
     let mut edges: Vec<(f64, f64)> = Vec::new();
@@ -86,89 +78,6 @@ fn fit(law: &Law, values: &[f64]) -> f64 {
 
 const FIT_LEN: usize = 2_100_000;
 
-/// Ordinary and extreme parameters, and both sides of every switch between methods.
-fn laws_to_fit() -> Vec<Law> {
-    let mut laws = laws::standard();
-    for bytes in [4, 8] {
-        let (huge, tiny) = if bytes == 4 { (f32::MAX.into(), 1e-33) } else { (f64::MAX, 1e-300) };
-        let mut add = |family, parameters: &[(f64, f64)]| {
-            let round = |x: f64| if bytes == 4 { (x as f32).into() } else { x };
-            laws.extend(parameters.iter().map(|&(a, b)| Law::Float {
-                bytes,
-                family,
-                a: round(a),
-                b: round(b),
-            }));
-        };
-        add(Family::Uniform, &[(-huge, huge), (-tiny, tiny), (-7.0, -2.0)]);
-        add(Family::Normal, &[(-1e3, 50.0), (0.0, huge / 10.0), (0.0, tiny)]);
-        add(Family::LogNormal, &[(0.0, 0.01), (-20.0, 40.0), (0.0, 400.0)]);
-        add(Family::Exponential, &[(tiny, 0.0), (1.0 / tiny, 0.0)]);
-        let shapes =
-            [1e-4, 0.01, 0.3, 0.4999, 0.5001, 0.9999, 1.0001, 2.5, 16.3, 16.4, 700.0, 6000.0, 5e5];
-        add(Family::Gamma, &shapes.map(|shape| (shape, 1.0)));
-        add(Family::Gamma, &[(0.01, 1e30), (3.0, tiny)]);
-        add(
-            Family::Beta,
-            &[(1e-4, 1e-4), (0.01, 0.03), (0.5, 0.5), (0.999, 1.0), (1.0, 1.0), (2.0, 5.0)],
-        );
-        add(Family::Beta, &[(0.1, 1e4), (300.0, 0.7), (1.0, 1e5), (2000.0, 3000.0)]);
-        add(Family::ChiSquared, &[0.02, 1.0, 2.0, 3.0, 1000.0].map(|df| (df, 0.0)));
-        add(Family::StudentT, &[0.005, 0.5, 1.0, 2.0, 30.0, 1e4, 1e19, 1e30].map(|df| (df, 0.0)));
-        add(Family::Weibull, &[(0.005, 1.0), (0.05, 1e20), (0.5, 2.0), (1.0, 1.0), (50.0, 1.0)]);
-        add(Family::Laplace, &[(0.0, tiny), (-4.0, 1e10)]);
-        add(Family::Cauchy, &[(0.0, tiny), (-4.0, huge / 1e3)]);
-
-        laws.extend(
-            [1e-4, 0.07, 0.08, 0.5, 10.0, 31.999, 33.5, 100.0, 1000.0, 4.29e9]
-                .map(|mean| Law::Poisson { bytes, mean }),
-        );
-        let binomials =
-            [(1, 0.5), (7, 0.01), (63, 0.5), (64, 0.5), (64, 0.500_001), (107, 0.3), (106, 0.7)];
-        let large = [
-            (16_000_000, 3e-10),
-            (4_000_000_000, 7.9e-9),
-            (4_000_000_000, 8.1e-9),
-            (u32::MAX.into(), 0.99),
-        ];
-        laws.extend(binomials.into_iter().chain(large).map(|(trials, p)| Law::Binomial {
-            bytes,
-            trials,
-            p,
-        }));
-        laws.extend([0.999, 0.5, 1e-3, 1.04e-8].map(|p| Law::Geometric { bytes, p }));
-        let many = (1..=1000).map(|i| f64::from(i % 7 * i)).collect();
-        laws.extend(
-            [vec![1e308; 3], vec![1e-3, 1.0], many].map(|weights| Law::Choice { bytes, weights }),
-        );
-    }
-    laws.extend([1e12, 1e15].map(|mean| Law::Poisson { bytes: 8, mean }));
-    laws.extend(
-        [(1 << 50, 0.5), (1 << 62, 1e-17), (1 << 62, 1e-18)].map(|(trials, p)| Law::Binomial {
-            bytes: 8,
-            trials,
-            p,
-        }),
-    );
-    laws.push(Law::Geometric { bytes: 8, p: 4.5e-14 });
-    laws.extend([1e-4, 1.5 / 65536.0, 0.5, 0.9999].map(|p| Law::Bernoulli { p }));
-    let unsigned = [
-        (4, 2_999_999_999),
-        (4, (1 << 32) - 1),
-        (4, 1 << 31),
-        (8, (1 << 32) - 1),
-        (8, 1 << 32),
-        (8, (1 << 47) - 1),
-        (8, 1 << 47),
-        (8, (u64::MAX / 19).into()),
-        (8, (u64::MAX / 18).into()),
-        (8, 1 << 63),
-    ];
-    laws.extend(unsigned.map(|(bytes, high)| Law::Int { bytes, signed: false, low: 0, high }));
-    laws.push(Law::Int { bytes: 8, signed: true, low: i64::MIN as u128, high: i64::MAX as u128 });
-    laws
-}
-
 #[test]
 fn every_distribution_fits_its_law() {
     let misfit = |(seed, law): (usize, Law)| {
@@ -176,35 +85,35 @@ fn every_distribution_fits_its_law() {
         let p = fit(&law, &sample(&law, &mut rng, FIT_LEN));
         (p < RIGHT).then(|| format!("p = {p:e} for {law:?}"))
     };
-    let misfits: Vec<String> =
-        laws_to_fit().into_par_iter().enumerate().filter_map(misfit).collect();
+    let misfits: Vec<String> = [cases::standard(), cases::extreme()]
+        .concat()
+        .into_par_iter()
+        .enumerate()
+        .filter_map(misfit)
+        .collect();
     assert!(misfits.is_empty(), "{misfits:#?}");
 }
 
 #[test]
 fn wrong_samplers_do_not_fit() {
-    let float = |family, a, b| Law::Float { bytes: 4, family, a, b };
+    let float = |name, a, b| law(name, "f32", &[a, b]);
     let misfits = |claimed: Law, actual: Law, spoil: fn(f64) -> f64| {
         let values: Vec<f64> =
             sample(&actual, &mut Engine::new(1), FIT_LEN).into_iter().map(spoil).collect();
         assert!(fit(&claimed, &values) < WRONG, "{claimed:?}");
     };
-    let standard = || float(Family::Normal, 0.0, 1.0);
-    misfits(standard(), float(Family::Normal, 0.0, 0.99), |x| x);
+    let standard = || float("normal", 0.0, 1.0);
+    misfits(standard(), float("normal", 0.0, 0.99), |x| x);
     misfits(standard(), standard(), |x| if x.abs() > 3.8 { x / 2.0 } else { x });
-    misfits(float(Family::Gamma, 0.01, 1.0), float(Family::Gamma, 0.0101, 1.0), |x| x);
+    misfits(float("gamma", 0.01, 1.0), float("gamma", 0.0101, 1.0), |x| x);
     // Marsaglia and Tsang's candidates without their rejection, and a normal passed off as Poisson.
-    misfits(float(Family::Gamma, 2.5, 1.0), standard(), |z| {
+    misfits(float("gamma", 2.5, 1.0), standard(), |z| {
         13.0 / 6.0 * (1.0 + z / 19.5_f64.sqrt()).powi(3).abs()
     });
-    misfits(Law::Poisson { bytes: 4, mean: 1000.0 }, standard(), |z| {
+    misfits(law("poisson", "u32", &[1000.0]), standard(), |z| {
         (1000.0 + 1000_f64.sqrt() * z).round()
     });
-    misfits(
-        Law::Int { bytes: 4, signed: false, low: 0, high: 2_999_999_999 },
-        Law::Bits { bytes: 4 },
-        |x| x % 3e9,
-    );
+    misfits(up_to("u32", 2_999_999_999), law("bits", "u32", &[]), |x| x % 3e9);
 }
 
 /// Scaling without rejection would pass a test of fit, yet give some residues twice the share.
@@ -316,21 +225,24 @@ fn repeats(values: impl IntoIterator<Item = f64>) -> usize {
 
 #[test]
 fn doubles_do_not_repeat() {
-    let mut laws = laws::standard();
-    laws.retain(|law| matches!(law, Law::Float { bytes: 8, a, .. } if *a == 0.0 || *a > 0.2));
-    laws.push(Law::Float { bytes: 8, family: Family::Beta, a: 1.0, b: 1.0 });
+    let mut laws = cases::standard();
+    // Under a tiny first parameter, many values underflow or overflow.
+    let is_tiny = |arg: &Arg| matches!(arg, Arg::Float(1e-300..=0.2));
+    laws.retain(|law| law.value_type == "f64" && !law.args.first().is_some_and(is_tiny));
+    laws.push(law("beta", "f64", &[1.0, 1.0]));
     laws.par_iter().for_each(|law| {
         assert_eq!(repeats(sample(law, &mut Engine::new(2), 1_000_000)), 0, "{law:?}")
     });
 
     // Doubles made from 32 bits would.
-    assert!(repeats(sample(&Law::Bits { bytes: 4 }, &mut Engine::new(2), 1_000_000)) > 50);
+    assert!(repeats(sample(&law("bits", "u32", &[]), &mut Engine::new(2), 1_000_000)) > 50);
 }
 
 #[test]
 fn short_fills_have_no_equal_neighbours() {
-    for law in
-        laws::standard().iter().filter(|law| matches!(law, Law::Float { bytes: 4, a: 1.5, .. }))
+    for law in cases::standard()
+        .iter()
+        .filter(|law| law.value_type == "f32" && law.args.first() == Some(&Arg::Float(1.5)))
     {
         assert_eq!(repeats(sample(law, &mut Engine::new(3), 8)), 0, "{law:?}");
     }
@@ -361,7 +273,7 @@ fn independence(xs: &[f64], ys: &[f64]) -> f64 {
 
 #[test]
 fn neighbours_are_independent() {
-    laws::standard().par_iter().for_each(|law| {
+    cases::standard().par_iter().for_each(|law| {
         let values = sample(law, &mut Engine::new(4), 400_000);
         // Within a pair, across pairs, and down a lane.
         for lag in [1, 2, 16, 32, 64] {
@@ -369,11 +281,7 @@ fn neighbours_are_independent() {
         }
     });
     // Pairs that share a random radius are uncorrelated, but not independent.
-    let mut values = sample(
-        &Law::Float { bytes: 8, family: Family::Normal, a: 0.0, b: 1.0 },
-        &mut Engine::new(4),
-        400_000,
-    );
+    let mut values = sample(&law("normal", "f64", &[0.0, 1.0]), &mut Engine::new(4), 400_000);
     for pair in values.chunks_mut(2) {
         let stretch = pair[0].hypot(pair[1]).powf(0.2);
         pair.iter_mut().for_each(|value| *value *= stretch);
@@ -383,11 +291,10 @@ fn neighbours_are_independent() {
 
 #[test]
 fn successive_fills_of_different_distributions_are_independent() {
-    let float = |bytes, family| Law::Float { bytes, family, a: 1.5, b: 3.0 };
-    let mut kinds = vec![Law::Bits { bytes: 1 }, Law::Poisson { bytes: 4, mean: 40.0 }];
-    for family in [Family::Uniform, Family::Normal, Family::LogNormal, Family::Gamma, Family::Beta]
-    {
-        kinds.extend([float(4, family), float(8, family)]);
+    let float = |name, value_type| law(name, value_type, &[1.5, 3.0]);
+    let mut kinds = vec![law("bits", "u8", &[]), law("poisson", "u32", &[40.0])];
+    for name in ["uniform", "normal", "lognormal", "gamma", "beta"] {
+        kinds.extend([float(name, "f32"), float(name, "f64")]);
     }
     let check = |first: &Law, second: &Law, rewind: bool| {
         let (mut rng, mut lasts, mut firsts) = (Engine::new(5), Vec::new(), Vec::new());
@@ -404,7 +311,7 @@ fn successive_fills_of_different_distributions_are_independent() {
         });
     });
     // A uniform made from the word that set the last normal.
-    assert!(check(&float(8, Family::Normal), &float(8, Family::Uniform), true) < WRONG);
+    assert!(check(&float("normal", "f64"), &float("uniform", "f64"), true) < WRONG);
 }
 
 #[test]

@@ -1,51 +1,8 @@
-//! Distributions to test: a fixed list, and arbitrary ones.
+//! Arbitrary laws, from the catalogue.
 
-use crate::reference::{Family, Law};
+use crate::reference::{Arg, Law};
 use arbitrary::{Result, Unstructured};
-
-const FAMILIES: [Family; 11] = {
-    use Family::*;
-    [
-        Uniform,
-        Normal,
-        LogNormal,
-        Exponential,
-        Gamma,
-        Beta,
-        ChiSquared,
-        StudentT,
-        Weibull,
-        Laplace,
-        Cauchy,
-    ]
-};
-
-/// Every distribution, in every type, by every method that it has. The golden values use this list.
-pub fn standard() -> Vec<Law> {
-    let mut laws = vec![Law::Bernoulli { p: 0.3 }];
-    for bytes in [1, 2, 4, 8, 16] {
-        let top = u128::MAX >> (128 - 8 * bytes);
-        laws.push(Law::Bits { bytes });
-        laws.push(Law::Int { bytes, signed: false, low: 1, high: top / 10 * 7 });
-        laws.push(Law::Int { bytes, signed: true, low: -100_i128 as u128, high: 100 });
-    }
-    for bytes in [4, 8] {
-        let float = |family, a, b| Law::Float { bytes, family, a, b };
-        laws.extend(FAMILIES.map(|family| float(family, 1.5, 3.0)));
-        laws.extend([float(Family::Uniform, 0.0, 1.0), float(Family::Normal, 0.0, 1.0)]);
-        laws.extend([0.01, 0.5, 1.0, 40.0].map(|shape| float(Family::Gamma, shape, 2.0)));
-        laws.extend([float(Family::Beta, 0.3, 2.0), float(Family::StudentT, 0.1, 0.0)]);
-        laws.extend([4.0, 32.0, 1e6].map(|mean| Law::Poisson { bytes, mean }));
-        laws.extend([(100, 0.3), (100, 0.9), (1000, 0.6)].map(|(trials, p)| Law::Binomial {
-            bytes,
-            trials,
-            p,
-        }));
-        laws.push(Law::Geometric { bytes, p: 0.1 });
-        laws.push(Law::Choice { bytes, weights: vec![1.0, 0.0, 2.5, 4.0, 0.1] });
-    }
-    laws
-}
+use lanerand::catalogue::{self, Kind, Parameter};
 
 /// A parameter that is often ordinary, often at a switch between methods, and sometimes anything.
 fn parameter(input: &mut Unstructured) -> Result<f64> {
@@ -64,45 +21,60 @@ fn parameter(input: &mut Unstructured) -> Result<f64> {
     })
 }
 
-fn probability(input: &mut Unstructured) -> Result<f64> {
-    parameter(input).map(|x| if x > 1.0 { 1.0 - 1.0 / x } else { x })
-}
-
 /// A number with any count of leading zeros.
 pub fn magnitude(input: &mut Unstructured, bits: u32) -> Result<u128> {
     Ok(input.arbitrary::<u128>()? >> (128 - input.int_in_range(1..=bits)?))
 }
 
-/// A law of the same kind and type as `like`, with new parameters, which may be invalid.
-pub fn varied(like: &Law, input: &mut Unstructured) -> Result<Law> {
-    Ok(match *like {
-        Law::Bits { bytes } => Law::Bits { bytes },
-        Law::Int { bytes, signed, .. } => {
-            let (bits, top) = (8 * bytes as u32, u128::MAX >> (128 - 8 * bytes));
-            let span = if input.ratio(1, 8)? { top } else { magnitude(input, bits)? };
-            let low =
-                input.int_in_range(0..=top - span)?.wrapping_sub(u128::from(signed) << (bits - 1));
-            Law::Int { bytes, signed, low, high: low.wrapping_add(span) }
-        }
-        Law::Float { bytes, family, .. } => {
-            Law::Float { bytes, family, a: parameter(input)?, b: parameter(input)? }
-        }
-        Law::Poisson { bytes, .. } => Law::Poisson { bytes, mean: parameter(input)? },
-        Law::Binomial { bytes, .. } => {
-            let bits = *input.choose(&[8, 8 * bytes as u32])?;
-            Law::Binomial { bytes, trials: magnitude(input, bits)? as u64, p: probability(input)? }
-        }
-        Law::Geometric { bytes, .. } => Law::Geometric { bytes, p: probability(input)? },
-        Law::Choice { bytes, .. } => {
-            let weights = (0..input.int_in_range(0..=9)?).map(|_| parameter(input).map(f64::abs));
-            Law::Choice { bytes, weights: weights.collect::<Result<_>>()? }
-        }
-        Law::Bernoulli { .. } => Law::Bernoulli { p: probability(input)? },
+/// An integer of the law's type. Half the time it lies a little above the one before it.
+fn integer(law: &Law, input: &mut Unstructured) -> Result<u128> {
+    let bits = 8 * law.bytes() as u32;
+    let size = *input.choose(&[8, bits])?;
+    let number = match (law.args.last(), input.int_in_range(0..=7)?) {
+        (Some(Arg::Int(before)), 0..=3) => before.wrapping_add(magnitude(input, size)?),
+        (_, 4) => *input.choose(&[u128::MAX, 1 << (bits - 1), (1 << (bits - 1)) - 1])?,
+        (_, 5) => magnitude(input, size)?.wrapping_neg(),
+        _ => magnitude(input, size)?,
+    } << (128 - bits);
+    Ok(if law.is_signed() {
+        (number as i128 >> (128 - bits)) as u128
+    } else {
+        number >> (128 - bits)
     })
+}
+
+fn argument(law: &Law, of: &Parameter, input: &mut Unstructured) -> Result<Arg> {
+    Ok(match of.kind {
+        Kind::List => {
+            let list = (0..input.int_in_range(0..=9)?).map(|_| parameter(input).map(f64::abs));
+            Arg::List(list.collect::<Result<_>>()?)
+        }
+        Kind::Value if !law.is_float() => Arg::Int(integer(law, input)?),
+        _ if of.name == "p" => {
+            Arg::Float(parameter(input).map(|x| if x > 1.0 { 1.0 - 1.0 / x } else { x })?)
+        }
+        _ => Arg::Float(parameter(input)?),
+    })
+}
+
+/// A law of the same name and type as `like`, with new arguments. They may be invalid.
+pub fn varied(like: &Law, input: &mut Unstructured) -> Result<Law> {
+    let mut law = like.clone();
+    for _ in 0..4 {
+        law.args.clear();
+        for parameter in catalogue::find(law.name).unwrap().parameters {
+            law.args.push(argument(&law, parameter, input)?);
+        }
+        if super::subject::subject(&law).is_ok() {
+            break;
+        }
+    }
+    Ok(law)
 }
 
 /// A law that may be invalid.
 pub fn any(input: &mut Unstructured) -> Result<Law> {
-    let law = input.choose_iter(standard())?;
-    if input.ratio(1, 4)? { Ok(law) } else { varied(&law, input) }
+    let entry = input.choose_iter(catalogue::entries().collect::<Vec<_>>())?;
+    let value_type = input.choose(entry.value_types)?.name();
+    varied(&Law { name: entry.name, value_type, args: Vec::new() }, input)
 }

@@ -33,18 +33,18 @@ fn assert_same(ours: &[u128], expected: &[u128], what: impl std::fmt::Debug) {
 }
 
 fn assert_no_nan(law: &Law, bits: u128) {
-    match law {
-        Law::Float { bytes: 4, .. } => assert!(!f32::from_bits(bits as u32).is_nan(), "{law:?}"),
-        Law::Float { .. } => assert!(!f64::from_bits(bits as u64).is_nan(), "{law:?}"),
-        _ => {}
-    }
+    assert!(!law.number(bits).is_nan(), "{law:?}");
 }
 
 /// Valid laws of the kind of `law`, in a cycle.
 fn mixed_laws(law: &Law, len: usize, input: &mut Unstructured) -> Result<Vec<Law>> {
-    let mut cycle = vec![law.clone()];
+    let (mut cycle, shared) = (vec![law.clone()], input.int_in_range(0..=3)?);
     for _ in 0..input.int_in_range(0..=6)? {
-        cycle.extend(Some(laws::varied(law, input)?).filter(|law| subject(law).is_ok()));
+        let mut next = laws::varied(law, input)?;
+        if let Some(arg) = next.args.get_mut(shared) {
+            arg.clone_from(&law.args[shared]);
+        }
+        cycle.extend(Some(next).filter(|law| subject(law).is_ok()));
     }
     Ok(cycle.into_iter().cycle().take(len).collect())
 }
@@ -60,21 +60,27 @@ pub fn against_reference(input: &mut Unstructured, backends: &[Backend]) -> Resu
         let seed = input.bytes(len)?;
         (Engine::from_bytes(generator, seed), Key(generator as u128).absorb(seed))
     };
-    let (mut reference, mut law) = (Reference::new(generator as u8, key), Law::Bits { bytes: 4 });
+    let (mut reference, mut law) = (
+        Reference::new(generator as u8, key),
+        Law { name: "bits", value_type: "u32", args: Vec::new() },
+    );
 
     for _ in 0..16 {
         if input.is_empty() {
             break;
         }
         rng.set_backend(*input.choose(backends)?).unwrap();
-        // Staying with one kind exercises pending halves and the values made ahead.
+        // Staying with one kind exercises pending halves.
         let next = match input.int_in_range(0..=3)? {
             0 => law.clone(),
             1 => laws::varied(&law, input)?,
             _ => laws::any(input)?,
         };
-        let Ok(sampler) = subject(&next) else { continue };
+        if subject(&next).is_err() {
+            continue;
+        }
         law = next;
+        let sampler = subject(&law).unwrap();
         let len = length(input)?;
         let mut draws = |laws: &mut dyn Iterator<Item = &Law>| {
             let draw = |law| {
@@ -84,22 +90,17 @@ pub fn against_reference(input: &mut Unstructured, backends: &[Backend]) -> Resu
             };
             laws.map(draw).collect::<Vec<_>>()
         };
-        let has_room = rng.position() + 32 * (len as u128 + 2) <= END;
+        let has_room = rng.position() + 256 * (len as u128 + 2) <= END;
         match input.int_in_range(0..=11)? {
             0..=4 if has_room => {
-                let call = *input.choose(&[
-                    Call::Fill,
-                    Call::ParFill,
-                    Call::ParVec,
-                    Call::Draw,
-                    Call::Iter,
-                ])?;
+                let call = *input.choose(&[Call::Fill, Call::ParFill, Call::Draw])?;
                 let ours = sampler.values(&mut rng, call, len, input.int_in_range(0..=17)?);
                 assert_same(&ours, &draws(&mut std::iter::repeat_n(&law, len)), (&law, call, &rng));
             }
             5..=6 if has_room => {
                 let laws = mixed_laws(&law, len, input)?;
-                if let Some(ours) = each(&laws, &mut rng, input.arbitrary()?) {
+                let call = *input.choose(&[Call::Fill, Call::ParFill])?;
+                if let Some(ours) = each(&laws, &mut rng, call, input.arbitrary()?) {
                     assert_same(&ours, &draws(&mut laws.iter()), (&laws[..len.min(7)], &rng));
                 }
             }
@@ -164,11 +165,11 @@ pub fn parallel_against_serial(input: &mut Unstructured, pool: &rayon::ThreadPoo
     let len = (input.int_in_range(0..=20 << 20)? / stride).min(3 << 20);
 
     let (mut serial, offset) = (rng.clone(), input.int_in_range(0..=17)?);
-    let laws = if input.ratio(1, 4)? { mixed_laws(&law, len / 4, input)? } else { Vec::new() };
-    let expected = each(&laws, &mut serial, false)
+    let laws = if input.ratio(1, 4)? { mixed_laws(&law, len / 8, input)? } else { Vec::new() };
+    let expected = each(&laws, &mut serial, Call::Fill, true)
         .unwrap_or_else(|| sampler.values(&mut serial, Call::Fill, len, 0));
     let ours = pool.install(|| {
-        each(&laws, &mut rng, true)
+        each(&laws, &mut rng, Call::ParFill, false)
             .unwrap_or_else(|| sampler.values(&mut rng, Call::ParFill, len, offset))
     });
     assert_same(&ours, &expected, &law);

@@ -1,24 +1,54 @@
-//! The library's distributions behind one interface, built from the reference's descriptions.
+//! The library's side of a [`Law`], through the catalogue.
 
-use crate::reference::{Family, Law};
+use crate::reference::{Arg, Law};
 use bytemuck::{CheckedBitPattern, NoUninit};
-use lanerand::Error;
-use lanerand::prelude::*;
+use lanerand::catalogue::{self, AnySampler, Argument, Value, ValueType};
+use lanerand::{Engine, Error};
 
 /// How to get values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Call {
     Fill,
     ParFill,
-    ParVec,
+    /// One at a time, which the catalogue does by `draw`.
     Draw,
-    Iter,
 }
 
-pub trait Subject: Sync {
-    /// The bits of `len` values. A buffer starts `offset` values into its allocation.
-    fn values(&self, rng: &mut Engine, call: Call, len: usize, offset: usize) -> Vec<u128>;
-    fn try_skip(&self, rng: &mut Engine, count: u128) -> Result<(), Error>;
+pub struct Subject<'a>(AnySampler<'a>);
+
+/// Evaluates `$body` with `$t` as the type that `$value_type` names.
+macro_rules! typed {
+    ($value_type:expr, $t:ident, $body:expr) => {
+        typed!(@ $value_type, $t, $body, F32 f32, F64 f64, Bool bool, U8 u8, U16 u16, U32 u32,
+            U64 u64, U128 u128, I8 i8, I16 i16, I32 i32, I64 i64, I128 i128)
+    };
+    (@ $value_type:expr, $t:ident, $body:expr, $($variant:ident $type:ty),*) => {
+        match $value_type {
+            $(ValueType::$variant => {
+                type $t = $type;
+                $body
+            })*
+        }
+    };
+}
+
+impl Subject<'_> {
+    /// The bits of `len` values. Their buffer starts `offset` values into its allocation.
+    pub fn values(&self, rng: &mut Engine, call: Call, len: usize, offset: usize) -> Vec<u128> {
+        typed!(
+            self.0.value_type(),
+            T,
+            in_buffer::<T>(len, offset, |out| match call {
+                Call::Fill => self.0.fill(rng, out).unwrap(),
+                Call::ParFill => self.0.par_fill(rng, out).unwrap(),
+                Call::Draw => out.chunks_mut(1).for_each(|one| self.0.fill(rng, one).unwrap()),
+            })
+        )
+    }
+
+    pub fn try_skip(&self, rng: &mut Engine, count: u128) -> Result<(), Error> {
+        self.0.try_skip(rng, count)
+    }
 }
 
 /// Fills part of a poisoned buffer, and checks that the rest is untouched.
@@ -38,108 +68,68 @@ fn in_buffer<T: NoUninit + CheckedBitPattern>(
     values
 }
 
-impl<D: Sampler<Output: CheckedBitPattern>> Subject for D {
-    fn values(&self, rng: &mut Engine, call: Call, len: usize, offset: usize) -> Vec<u128> {
-        in_buffer(len, offset, |out| match call {
-            Call::Fill => self.fill(rng, out),
-            Call::ParFill => self.par_fill(rng, out),
-            Call::ParVec => out.copy_from_slice(&self.par_vec(rng, len)),
-            Call::Draw => out.fill_with(|| self.draw(rng)),
-            Call::Iter => out.iter_mut().zip(self.iter(rng)).for_each(|(out, value)| *out = value),
-        })
-    }
-
-    fn try_skip(&self, rng: &mut Engine, count: u128) -> Result<(), Error> {
-        Sampler::try_skip(self, rng, count)
+fn argument<'a>(law: &Law, arg: &'a Arg) -> Argument<'a> {
+    match *arg {
+        Arg::Float(number) => number.into(),
+        Arg::Int(number) if law.is_signed() => (number as i128).into(),
+        Arg::Int(number) => number.into(),
+        Arg::List(ref list) => list[..].into(),
     }
 }
 
-/// Evaluates `$body` with `$t` as the type that matches `$key`.
-macro_rules! typed {
-    ($key:expr, $t:ident, $body:expr, $($pattern:pat => $type:ty),*) => {
-        match $key {
-            $($pattern => {
-                type $t = $type;
-                $body
-            })*
-        }
+fn build<'a>(law: &Law, arguments: &[Argument<'a>]) -> Result<Subject<'a>, Error> {
+    catalogue::find(law.name)?.sampler(law.value_type.parse()?, arguments).map(Subject)
+}
+
+pub fn subject(law: &Law) -> Result<Subject<'_>, Error> {
+    build(law, &law.args.iter().map(|arg| argument(law, arg)).collect::<Vec<_>>())
+}
+
+/// A parameter's element for each law, in its own type.
+trait Column {
+    fn argument(&self) -> Argument<'_>;
+}
+
+impl<T: Value> Column for Vec<T> {
+    fn argument(&self) -> Argument<'_> {
+        self[..].into()
+    }
+}
+
+fn column(laws: &[Law], index: usize, element: ValueType) -> Box<dyn Column> {
+    let bits = |law: &Law| match element {
+        ValueType::F32 => (law.args[index].float() as f32).to_bits().into(),
+        ValueType::F64 => law.args[index].float().to_bits().into(),
+        _ => law.args[index].int(),
     };
-    (float $bytes:expr, $t:ident, $body:expr) => { typed!($bytes, $t, $body, 4 => f32, _ => f64) };
-    (count $bytes:expr, $t:ident, $body:expr) => { typed!($bytes, $t, $body, 4 => u32, _ => u64) };
-}
-
-pub fn subject(law: &Law) -> Result<Box<dyn Subject>, Error> {
-    Ok(match *law {
-        Law::Bits { bytes } => {
-            typed!(bytes, T, Box::new(Bits::<T>::new()), 1 => u8, 2 => u16, 4 => u32, 8 => u64, _ => u128)
-        }
-        Law::Int { bytes, signed, low, high } => typed!(
-            (bytes, signed), T, Box::new(UniformInt::new(low as T..=high as T)?),
-            (1, false) => u8, (2, false) => u16, (4, false) => u32, (8, false) => u64, (_, false) => u128,
-            (1, true) => i8, (2, true) => i16, (4, true) => i32, (8, true) => i64, (_, true) => i128
-        ),
-        Law::Float { bytes, family, a, b } => typed!(float bytes, T, {
-            let (a, b) = (a as T, b as T);
-            match family {
-                Family::Uniform => Box::new(Uniform::new(a, b)?),
-                Family::Normal => Box::new(Normal::new(a, b)?),
-                Family::LogNormal => Box::new(LogNormal::new(a, b)?),
-                Family::Exponential => Box::new(Exponential::new(a)?),
-                Family::Gamma => Box::new(Gamma::new(a, b)?),
-                Family::Beta => Box::new(Beta::new(a, b)?),
-                Family::ChiSquared => Box::new(ChiSquared::new(a)?),
-                Family::StudentT => Box::new(StudentT::new(a)?),
-                Family::Weibull => Box::new(Weibull::new(a, b)?),
-                Family::Laplace => Box::new(Laplace::new(a, b)?),
-                Family::Cauchy => Box::new(Cauchy::new(a, b)?),
-            }
-        }),
-        Law::Poisson { bytes, mean } => typed!(count bytes, T, Box::new(Poisson::<T>::new(mean)?)),
-        Law::Binomial { bytes, trials, p } => {
-            typed!(count bytes, T, Box::new(Binomial::new(trials as T, p)?))
-        }
-        Law::Geometric { bytes, p } => typed!(count bytes, T, Box::new(Geometric::<T>::new(p)?)),
-        Law::Choice { bytes, ref weights } => {
-            typed!(count bytes, T, Box::new(Choice::<T>::new(weights)?))
-        }
-        Law::Bernoulli { p } => Box::new(Bernoulli::new(p)?),
+    typed!(element, T, {
+        let read = |bits: u128| {
+            bytemuck::checked::pod_read_unaligned(&bits.to_le_bytes()[..size_of::<T>()])
+        };
+        Box::new(laws.iter().map(bits).map(read).collect::<Vec<T>>())
     })
 }
 
-/// The values of `each` on valid laws of one kind and type, or `None` if that kind has no `each`.
-pub fn each(laws: &[Law], rng: &mut Engine, parallel: bool) -> Option<Vec<u128>> {
-    let parameters = laws.iter().map(|law| match *law {
-        Law::Float { a, b, .. } => (a, b, 0),
-        Law::Poisson { mean: a, .. } | Law::Bernoulli { p: a } => (a, 0.0, 0),
-        Law::Binomial { trials, p, .. } => (p, 0.0, trials),
-        _ => (0.0, 0.0, 0),
+/// The values of valid laws of one name and type, from one fill with parameters for each value.
+///
+/// The laws repeat after eight at most. A parameter that they share is given as a number, unless
+/// `all_slices`. Laws that take lists give `None`.
+pub fn each(laws: &[Law], rng: &mut Engine, call: Call, all_slices: bool) -> Option<Vec<u128>> {
+    let first =
+        laws.first().filter(|law| !law.args.iter().any(|arg| matches!(arg, Arg::List(_))))?;
+    let (entry, value_type) =
+        (catalogue::find(first.name).unwrap(), first.value_type.parse().unwrap());
+    let column = |(index, parameter): (usize, &catalogue::Parameter)| {
+        // By their text, so that 0 is not -0.
+        let differs =
+            |law: &Law| format!("{:?}", law.args[index]) != format!("{:?}", first.args[index]);
+        (all_slices || laws.iter().take(8).any(differs))
+            .then(|| column(laws, index, parameter.kind.element_type(value_type)))
+    };
+    let columns: Vec<_> = entry.parameters.iter().enumerate().map(column).collect();
+    let arguments = columns.iter().zip(&first.args).map(|(column, arg)| match column {
+        Some(column) => column.argument(),
+        None => argument(first, arg),
     });
-    let (a, b, trials): (Vec<f64>, Vec<f64>, Vec<u64>) = parameters.collect();
-    macro_rules! all_as {
-        ($values:expr, $t:ty) => {
-            &$values.iter().map(|&value| value as $t).collect::<Vec<_>>()
-        };
-    }
-    macro_rules! fill {
-        ($each:expr) => {
-            in_buffer(laws.len(), 1, |out| match parallel {
-                true => $each.unwrap().par_fill(rng, out).unwrap(),
-                false => $each.unwrap().fill(rng, out).unwrap(),
-            })
-        };
-    }
-    Some(match *laws.first()? {
-        Law::Float { bytes, family, .. } => typed!(float bytes, T, match family {
-            Family::Normal => fill!(Normal::each(all_as!(a, T), all_as!(b, T))),
-            Family::Gamma => fill!(Gamma::each(all_as!(a, T), all_as!(b, T))),
-            Family::Exponential => fill!(Exponential::each(all_as!(a, T))),
-            _ => return None,
-        }),
-        Law::Poisson { bytes, .. } => typed!(count bytes, T, fill!(Poisson::<T>::each(&a))),
-        Law::Binomial { bytes, .. } => {
-            typed!(count bytes, T, fill!(Binomial::each(all_as!(trials, T), &a)))
-        }
-        Law::Bernoulli { .. } => fill!(Bernoulli::each(&a)),
-        _ => return None,
-    })
+    Some(build(first, &arguments.collect::<Vec<_>>()).unwrap().values(rng, call, laws.len(), 1))
 }

@@ -1,0 +1,30 @@
+//! The entries of the distributions of integers.
+
+use super::entry::entries;
+use crate::distr::*;
+use crate::error::Error;
+
+entries! {
+    "bits", "every bit random":
+        Bits<T> where T in [u32, u8, u16, u64, u128, i8, i16, i32, i64, i128] by checked, ();
+    "int" | "integer", "integers from min to max, inclusive":
+        UniformInt<T> where T in [i64, i8, i16, i32, i128, u8, u16, u32, u64, u128]
+        by between and mixed, (min: T = 0.0, max: T);
+    "poisson" as "poisson", "counts of events":
+        Poisson<T> where T in counts, (mean: f64 as "lam");
+    "binomial" as "binomial", "successes in some trials":
+        Binomial<T> where T in counts, (trials: T as "n", p: f64);
+    "geometric" as "geometric", "trials until a success, from 1":
+        Geometric<T> where T in counts, (p: f64);
+    "choice" as "choice", "indices from 0, in proportion to their weights":
+        Choice<T> where T in counts by new, (weights: list as "p");
+    "bernoulli", "1 with probability p, and else 0":
+        Bernoulli where T in [bool] by new and each, (p: f64);
+}
+
+impl<T: Integer> Bits<T> {
+    /// In the form of the other constructors.
+    fn checked() -> Result<Self, Error> {
+        Ok(Self::new())
+    }
+}

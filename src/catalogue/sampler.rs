@@ -1,0 +1,119 @@
+//! A distribution whose type is known only at run time.
+
+use super::value::Sealed;
+use super::{SliceMut, Value, ValueType};
+use crate::engine::{Each, Engine, Sampler, Threads};
+use crate::error::Error;
+use crate::kernel::{Kernel, Layout, Parametric};
+use alloc::boxed::Box;
+use alloc::format;
+use core::fmt;
+
+/// Up to this many values are made faster one by one than by a fill.
+const FEW: usize = 3;
+
+/// Any distribution, with its parameters, from [`Entry::sampler`](super::Entry::sampler).
+///
+/// Whatever returns an error has changed neither the engine nor `out`.
+pub struct AnySampler<'a>(Box<dyn Erased + 'a>);
+
+impl<'a> AnySampler<'a> {
+    #[inline]
+    pub(super) fn new(sampler: impl Erased + 'a) -> Self {
+        Self(Box::new(sampler))
+    }
+
+    /// The type of its values.
+    pub fn value_type(&self) -> ValueType {
+        self.0.value_type()
+    }
+
+    /// Fills `out`, on this thread.
+    ///
+    /// # Errors
+    ///
+    /// If `out` has another type, is not as long as a slice of parameters, or the stream would end.
+    pub fn fill<'o>(&self, rng: &mut Engine, out: impl Into<SliceMut<'o>>) -> Result<(), Error> {
+        self.0.fill(rng, Threads::One, out.into())
+    }
+
+    /// Fills `out` on rayon's current pool, if it is long enough for threads to pay.
+    ///
+    /// # Errors
+    ///
+    /// As for [`fill`](Self::fill).
+    pub fn par_fill<'o>(
+        &self,
+        rng: &mut Engine,
+        out: impl Into<SliceMut<'o>>,
+    ) -> Result<(), Error> {
+        self.0.fill(rng, Threads::Pool, out.into())
+    }
+
+    /// Moves the engine as if `count` values had been filled.
+    ///
+    /// # Errors
+    ///
+    /// If that would pass the end of the stream.
+    pub fn try_skip(&self, rng: &mut Engine, count: u128) -> Result<(), Error> {
+        rng.skip(self.0.layout(), count)
+    }
+}
+
+impl fmt::Debug for AnySampler<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AnySampler").field("value_type", &self.value_type()).finish_non_exhaustive()
+    }
+}
+
+pub(super) trait Erased: Send + Sync {
+    fn value_type(&self) -> ValueType;
+    fn layout(&self) -> Layout;
+    fn fill(&self, rng: &mut Engine, threads: Threads, out: SliceMut) -> Result<(), Error>;
+}
+
+/// A distribution whose parameters are the same for all values.
+pub(super) struct Constant<D>(pub D);
+
+impl<D: Sampler<Output: Value> + Send> Erased for Constant<D> {
+    fn value_type(&self) -> ValueType {
+        D::Output::TYPE
+    }
+
+    fn layout(&self) -> Layout {
+        D::LAYOUT
+    }
+
+    fn fill(&self, rng: &mut Engine, threads: Threads, out: SliceMut) -> Result<(), Error> {
+        let out = typed::<D::Output>(out)?;
+        if out.len() > FEW || rng.span(D::LAYOUT, FEW as u128).is_err() {
+            return rng.try_fill_with(&self.0, threads, out);
+        }
+        out.fill_with(|| self.0.draw(rng));
+        Ok(())
+    }
+}
+
+impl<D: Sampler<Output: Value> + Parametric<Value = D::Output>> Erased for Each<'_, D> {
+    fn value_type(&self) -> ValueType {
+        D::Output::TYPE
+    }
+
+    fn layout(&self) -> Layout {
+        <Self as Kernel>::LAYOUT
+    }
+
+    fn fill(&self, rng: &mut Engine, threads: Threads, out: SliceMut) -> Result<(), Error> {
+        self.fill_on(rng, threads, typed(out)?)
+    }
+}
+
+#[inline]
+fn typed<T: Value>(out: SliceMut<'_>) -> Result<&mut [T], Error> {
+    #[cold]
+    fn mismatch(found: ValueType, wanted: ValueType) -> Error {
+        Error::parameter("the type of out", format_args!("{found}"), format!("{wanted}"))
+    }
+    let found = out.value_type();
+    <T as Sealed>::recover_mut(out).ok_or_else(|| mismatch(found, T::TYPE))
+}

@@ -1,0 +1,17 @@
+//! The distributions of integers.
+
+mod bernoulli;
+mod binomial;
+mod bits;
+mod choice;
+mod geometric;
+mod poisson;
+mod uniform_int;
+
+pub use bernoulli::Bernoulli;
+pub use binomial::Binomial;
+pub use bits::Bits;
+pub use choice::Choice;
+pub use geometric::Geometric;
+pub use poisson::Poisson;
+pub use uniform_int::UniformInt;

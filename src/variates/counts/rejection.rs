@@ -1,0 +1,101 @@
+//! Large means: candidates from a [`Hat`], of which a squeeze accepts nearly all.
+
+use super::hat::{Hat, Quantile};
+use super::law::{Law, LawLanes};
+use crate::kernel::Param::Same;
+use crate::kernel::{Retries, Slot, Tile, Undecided};
+use crate::simd::{Scratch, Simd, Vector, vectorize};
+
+/// The count of the rarer outcome, on one lane.
+#[inline(always)]
+pub fn one<S: Simd>(
+    laws: LawLanes<S>,
+    mut word: Vector<S, u64>,
+    mut retries: Retries,
+) -> Vector<S, u64> {
+    let hat = Hat::new(laws);
+    loop {
+        let quantile = Quantile::new(word);
+        let candidate = hat.candidate(word, quantile.z());
+        if candidate.squeeze().all() || candidate.test(laws, quantile, retries) != 0 {
+            return candidate.count();
+        }
+        retries.attempt += 1;
+        word = retries.words(word.simd, Slot::Words)[0];
+    }
+}
+
+/// Writes the values of the large means, and anything at all for the others.
+pub fn run(law: Law, tile: &Tile, out: &mut [u64]) {
+    let mut room = Scratch::new();
+    let undecided = &mut Undecided::new(&mut room, out.len());
+    // Spelling out a law lets the compiler drop the others' code, and hoist what is constant.
+    macro_rules! first_attempt {
+        ($law:expr) => {{
+            let (out, undecided) = (&mut *out, &mut *undecided);
+            vectorize!(tile.cpu(), |simd| first_attempt(simd.wide(), $law, tile, out, undecided))
+        }};
+    }
+    match law {
+        Law::Poisson(Same(mean)) => first_attempt!(Law::Poisson(Same(mean))),
+        Law::Binomial(Same(n), Same(p)) => first_attempt!(Law::Binomial(Same(n), Same(p))),
+        _ => first_attempt!(law),
+    }
+    if undecided.any() {
+        settle(law, tile, out, undecided);
+    }
+}
+
+/// Writes the first candidates, and marks those of large means that the squeeze leaves undecided.
+#[inline(always)]
+fn first_attempt<S: Simd>(
+    simd: S,
+    law: Law,
+    tile: &Tile,
+    out: &mut [u64],
+    undecided: &mut Undecided,
+) {
+    // In two passes, since a CPU cannot look past a chain as long as the whole.
+    tile.map(
+        simd,
+        out,
+        #[inline(always)]
+        |_, word, out| Quantile::new(word).z().bits().store(out),
+    );
+    let columns = law.columns(simd);
+    tile.map(
+        simd,
+        out,
+        #[inline(always)]
+        |at, word, out| {
+            let laws = if law.constant().is_some() { law.first(simd) } else { columns.at(at) };
+            let candidate = Hat::new(laws).candidate(word, Vector::load(simd, out).cast());
+            let sure = match law.constant() {
+                Some(_) => candidate.squeeze(),
+                None => candidate.squeeze() | laws.is_small(),
+            };
+            undecided.mark(at, !sure);
+            laws.value(candidate.count()).store(out);
+        },
+    );
+}
+
+/// Gives the marked values the full test, and then new candidates until they pass it.
+fn settle(law: Law, tile: &Tile, out: &mut [u64], undecided: &mut Undecided) {
+    vectorize!(tile.cpu(), |simd| undecided.settle(
+        simd.wide().lanes::<u64>(),
+        0,
+        #[inline(always)]
+        |picked| {
+            let (simd, retries) = (simd.wide(), tile.retry.picked(picked));
+            let word = match picked.attempt {
+                0 => picked.gather(simd, tile.bytes, 1),
+                _ => retries.words(simd, Slot::Words)[0],
+            };
+            let (laws, quantile) = (law.pick(simd, picked), Quantile::new(word));
+            let candidate = Hat::new(laws).candidate(word, quantile.z());
+            picked.scatter(laws.value(candidate.count()).lanes(), out);
+            candidate.test(laws, quantile, retries).into()
+        },
+    ));
+}

@@ -1,0 +1,182 @@
+//! Inversion for one law, by a search among its cumulative probabilities.
+//!
+//! A word's top bits nearly always decide. Where they do not, the whole word is compared, and
+//! where rounding could decide, inversion itself does. So the table changes no value.
+
+use super::inversion::{DOUBT, MAX_TERMS, TAIL, Terms, UNIT, invert};
+use super::{Count, LAYOUT, Law};
+use crate::kernel::{MAX_TILE, MOST_PICKED, Reader, Tile, Undecided};
+use crate::simd::{Cpu, Scratch, Simd, Steps, Vector, on_one_lane, update, vectorize};
+use alloc::boxed::Box;
+use core::any::Any;
+
+/// Inverting fewer values than this does not repay the building of a table.
+const WORTH_BUILDING: usize = 64;
+
+/// Fills `out` and returns true, if the law is constant and small and a table pays.
+///
+/// The reader keeps the table, so that a run of fills builds it once.
+#[inline(never)]
+pub fn fill_by_table<T: Count>(law: Law, reader: &mut Reader, out: &mut [T]) -> bool {
+    let Some(law) = law.constant() else { return false };
+    let mut memo = reader.memo.0.take();
+    let kept = memo.as_deref_mut().and_then(|memo| (memo as &mut dyn Any).downcast_mut::<Table>());
+    let is_kept = kept.as_ref().is_some_and(|table| table.law == law);
+    if !is_kept {
+        let built = (out.len() >= WORTH_BUILDING).then(|| Table::new(law, reader.origin.cpu));
+        match (built.flatten(), kept) {
+            (Some(built), Some(kept)) => *kept = built,
+            (Some(built), None) => memo = Some(Box::new(built)),
+            (None, _) => {
+                reader.memo.0 = memo;
+                return false;
+            }
+        }
+    }
+    let table = memo.as_deref().and_then(|memo| (memo as &dyn Any).downcast_ref::<Table>());
+    let table = table.expect("it was kept or built");
+    reader.for_each_tile(LAYOUT, out, |_, tile, out| table.run(tile, out));
+    reader.memo.0 = memo;
+    true
+}
+
+struct Table {
+    law: Law<'static>,
+    /// The number of trials, if the table counts failures.
+    flip: Option<u64>,
+    sums: [f64; MAX_TERMS],
+    steps: Steps,
+}
+
+impl Table {
+    /// The table of a constant law, if its mean is small.
+    #[inline]
+    fn new(law: Law<'static>, cpu: Cpu) -> Option<Self> {
+        let (terms, flip) = on_one_lane!(cpu, |lane| {
+            let laws = law.first(lane);
+            let flip = match laws.binomial {
+                Some(trials) if trials.flipped.any() => Some(trials.count.first()),
+                _ => None,
+            };
+            match laws.is_small().any() {
+                true => Some((Terms::new(laws, Terms::start(laws)).lane(0), flip)),
+                false => None,
+            }
+        })?;
+        let (mut sums, mut sum) = ([1.0; MAX_TERMS], 0.0);
+        let (mut firsts, mut lasts) = ([u16::MAX; _], [u16::MAX; _]);
+        for (k, probability) in terms.probabilities().enumerate() {
+            sum += probability;
+            sums[k] = sum;
+            // With a mean below 32, later steps are all among the very last words.
+            if k < Steps::MOST {
+                [firsts[k], lasts[k]] = [sum - DOUBT, sum + DOUBT].map(|u| (u * 65536.0) as u16);
+            }
+            if sum >= TAIL {
+                break;
+            }
+        }
+        Some(Self { law, flip, sums, steps: Steps::new(firsts, lasts) })
+    }
+
+    fn run<T: Count>(&self, tile: &Tile, out: &mut [T]) {
+        let (mut rank_room, mut room) = (Scratch::<u8, MAX_TILE>::new(), Scratch::new());
+        let ranks = rank_room.take(out.len().next_multiple_of(Steps::BLOCK));
+        let unsure = &mut Undecided::new(&mut room, out.len());
+        self.rank(tile, ranks);
+        self.widen(tile.cpu(), ranks, out, unsure);
+        if unsure.any() {
+            unsure.settle(MOST_PICKED, 0, |picked| {
+                for index in picked.indices[..picked.count].iter().map(|&index| usize::from(index))
+                {
+                    let least = usize::from(ranks[index] - Steps::UNSURE);
+                    let rarer = self.search(tile.cpu(), tile.word(index), least);
+                    out[index] = T::truncate(self.flip.map_or(rarer, |trials| trials - rarer));
+                }
+                u64::MAX
+            });
+        }
+    }
+
+    fn rank(&self, tile: &Tile, ranks: &mut [u8]) {
+        let blocks = tile.bytes.as_chunks().0.as_chunks().0;
+        vectorize!(tile.cpu(), |simd| for (ranks, words) in
+            ranks.as_chunks_mut().0.iter_mut().zip(blocks)
+        {
+            simd.rank(&self.steps, words, ranks);
+        });
+    }
+
+    /// Turns ranks into values, and marks those that are unsure.
+    fn widen<T: Count>(&self, cpu: Cpu, ranks: &[u8], out: &mut [T], unsure: &mut Undecided) {
+        let flip = self.flip;
+        vectorize!(cpu, |simd| update(
+            simd.wide(),
+            out,
+            #[inline(always)]
+            |at, _| {
+                // The flag is the sign.
+                let rank = Vector::load_narrow(
+                    simd.wide(),
+                    &ranks[at..],
+                    #[inline(always)]
+                    |rank| T::truncate(rank as i8 as u64),
+                );
+                unsure.mark(at, rank.top_bit());
+                if let Some(trials) = flip { rank.constant(trials) - rank } else { rank }
+            }
+        ));
+    }
+
+    /// The count of the rarer outcome, which is at least `least`.
+    #[inline]
+    fn search(&self, cpu: Cpu, word: u64, least: usize) -> u64 {
+        let u = (word >> 1) as f64 * UNIT;
+        let k = least + self.sums[least..].iter().take_while(|&&sum| sum < u - DOUBT).count();
+        if u < TAIL && self.sums[k] > u + DOUBT { k as u64 } else { self.invert(cpu, word) }
+    }
+
+    #[cold]
+    fn invert(&self, cpu: Cpu, word: u64) -> u64 {
+        on_one_lane!(cpu, |lane| invert(self.law.first(lane), Vector::splat(lane, word)).first())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::Param::Same;
+    use std::vec::Vec;
+
+    /// Random words never fall near enough to a sum for rounding to decide.
+    #[test]
+    fn tables_and_searches_give_words_at_the_edges_the_values_of_inversion() {
+        let poisson = [0.0, 0.01, 4.0, 31.999].map(|mean| Law::Poisson(Same(mean)));
+        let binomial =
+            [(4, 0.5), (10, 0.999), (60, 0.75)].map(|(n, p)| Law::Binomial(Same(n), Same(p)));
+        for cpu in Cpu::all("the table of counts") {
+            for law in poisson.into_iter().chain(binomial) {
+                let table = Table::new(law, cpu).unwrap();
+                for sum in table.sums.iter().take_while(|&&sum| sum < 1.0).chain([&0.0, &TAIL]) {
+                    let edge = (sum * (2.0 / UNIT)) as u64;
+                    let near = |step: i64| edge.saturating_add_signed(step.pow(7)).to_le_bytes();
+                    let bytes: Vec<u8> = (-200..200).flat_map(near).collect();
+                    let mut reader = Reader::repeating(cpu, &bytes, 0);
+                    let tile = reader.tile(LAYOUT, 400);
+                    let (mut looked_up, mut inverted) = ([0_u64; 400], [0; 400]);
+                    table.run(&tile, &mut looked_up);
+                    super::super::run_wide(law, &tile, &mut inverted);
+                    assert_eq!(looked_up, inverted);
+                    for (word, expected) in tile.words().zip(inverted) {
+                        let found = on_one_lane!(cpu, |lane| {
+                            let laws = law.first(lane);
+                            laws.value(super::super::invert_one(laws, Vector::splat(lane, word)))
+                                .first()
+                        });
+                        assert_eq!(found, expected);
+                    }
+                }
+            }
+        }
+    }
+}

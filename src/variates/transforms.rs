@@ -1,0 +1,156 @@
+//! Variates that are a function of their words, with nothing rejected.
+//!
+//! Normals and exponentials in `f32` are made so, since a word of 32 bits is too short to pick a
+//! layer of a ziggurat as well as a value:
+//!
+//! ```text
+//! exponential = -ln(open_unit(word))
+//! two normals = on_circle(sqrt(2 exponential), next word)      # Box and Muller (1958)
+//! ```
+//!
+//! From a word to a normal value is a longer chain than a CPU can look past. So a fill goes in
+//! passes over a few vectors, each with a short chain.
+
+use super::{Affine, Words};
+use crate::kernel::{Mode, Retries, Slot, Tile};
+use crate::simd::{Real, Simd, Vector, for_each_block, ones, vectorize};
+
+/// The vectors in one pass.
+const PASS: usize = 8;
+
+/// Uniform from 2^-64 to just below 1, from all but the lowest bit of `word`.
+///
+/// Small values make the tails, so an `f32` below 2^-20 gets 32 retry bits more.
+#[inline(always)]
+pub fn open_unit<S: Simd, T: Real>(
+    retries: Retries,
+    slot: Slot,
+    word: Vector<S, T::Bits>,
+) -> Vector<S, T> {
+    let step = 1.0 / T::SIGN_MASK as f64;
+    // A factor just below one keeps the largest words from rounding up to 1.
+    let unit = (word >> 1).to_float::<T>().mul_add(step * (1.0 - T::EPSILON / 2.0), step / 2.0);
+    let coarse = unit.less(2048.0 * step);
+    if !T::IS_SINGLE || !coarse.any() {
+        return unit;
+    }
+    let (mut refined, words) = (unit.to_array(), word.to_array());
+    for lane in ones(coarse.bitmask().into()) {
+        let (whole, more) =
+            (words[lane].into() >> 1, retries.bits::<S, T::Bits>(word.simd, lane, slot));
+        let fraction = (f64::from(more as u32) + 0.5) / (1_u64 << 32) as f64;
+        refined[lane] = T::round_from((whole as f64 + fraction) * step);
+    }
+    Vector::load(word.simd, &refined)
+}
+
+/// The coordinates of a uniform point on the circle of this radius. Neither is zero.
+///
+/// The middle bits of `word` give an angle within 45 degrees of one axis. The top bit swaps the
+/// axes and the lowest bit reflects through the origin, which covers the circle.
+#[inline(always)]
+pub fn on_circle<S: Simd, T: Real>(
+    radius: Vector<S, T>,
+    word: Vector<S, T::Bits>,
+) -> [Vector<S, T>; 2] {
+    // The top bit lands on a bit of the exponent that is set anyway. Setting the last bit keeps
+    // the angles symmetric, and off the axis.
+    let one_to_two = ((word >> T::SPARE_BITS) | (T::bits_of(1.0) | 1)).cast::<T>();
+    let [sin, cos] = (one_to_two - 1.5).sin_cos_right_angles();
+    let (radius, swap) = (radius.negate_if_odd(word), word.top_bit());
+    [radius * cos.replace(swap, sin), radius * sin.replace(swap, cos)]
+}
+
+#[inline(always)]
+pub(super) fn normal_pair<S: Simd>(
+    retries: Retries,
+    [radius, angle]: [Vector<S, u32>; 2],
+) -> [Vector<S, f32>; 2] {
+    let unit = open_unit::<S, f32>(retries, Slot::Magnitude, radius);
+    on_circle((unit.ln_unchecked() * -2.0).sqrt(), angle)
+}
+
+#[inline(always)]
+pub(super) fn exponentials<M: Mode>(tile: &Tile<M>, words: Words, mean: f32, out: &mut [f32]) {
+    if !M::ONE {
+        return fill_exponentials(&tile.many(), words, mean, out);
+    }
+    let lane = tile.mode.lane();
+    for (at, out) in (tile.mode.first()..).zip(out) {
+        let unit = open_unit::<_, f32>(tile.retries(at), words.slot(), words.at(lane, tile, at));
+        *out = unit.ln_unchecked().first() * -mean;
+    }
+}
+
+#[inline(always)]
+pub(super) fn normals<M: Mode>(tile: &Tile<M>, words: Words, affine: Affine<f32>, out: &mut [f32]) {
+    if !M::ONE {
+        return fill_normals(&tile.many(), words, affine, out);
+    }
+    let lane = tile.mode.lane();
+    let [even, odd] =
+        normal_pair(tile.retries(0), [words.at(lane, tile, 0), words.at(lane, tile, 1)]);
+    for (at, out) in (tile.mode.first()..).zip(out) {
+        *out = affine.apply(if at == 0 { even } else { odd }).first();
+    }
+}
+
+#[inline(never)]
+fn fill_exponentials(tile: &Tile, words: Words, mean: f32, out: &mut [f32]) {
+    vectorize!(tile.cpu(), |simd| {
+        let (simd, tile) = (simd.wide(), &{ *tile });
+        let lanes = simd.lanes::<f32>();
+        let mut begun = [Vector::splat(simd, 1_f32).begin_ln(); PASS];
+        for (pass, out) in out.chunks_mut(PASS * lanes).enumerate() {
+            for (i, begun) in begun[..out.len().div_ceil(lanes)].iter_mut().enumerate() {
+                let at = (pass * PASS + i) * lanes;
+                let word = words.at(simd, tile, at);
+                *begun = open_unit::<_, f32>(tile.retries(at), words.slot(), word).begin_ln();
+            }
+            for_each_block(
+                out,
+                lanes,
+                #[inline(always)]
+                |at, out| {
+                    (begun[at / lanes % PASS].finish() * Vector::splat(simd, -mean)).store(out)
+                },
+            );
+        }
+    });
+}
+
+#[inline(never)]
+fn fill_normals(tile: &Tile, words: Words, affine: Affine<f32>, out: &mut [f32]) {
+    vectorize!(tile.cpu(), |simd| {
+        let (simd, tile) = (simd.wide(), &{ *tile });
+        let (lanes, one) = (simd.lanes::<f32>(), Vector::splat(simd, 1_f32));
+        let (mut begun, mut squares, mut angles) =
+            ([one.begin_ln(); PASS], [one; PASS], [one.bits(); PASS]);
+        for (pass, out) in out.chunks_mut(PASS * 2 * lanes).enumerate() {
+            let count = out.len().div_ceil(2 * lanes);
+            for (i, (begun, angle)) in begun[..count].iter_mut().zip(&mut angles).enumerate() {
+                let at = (pass * PASS + i) * 2 * lanes;
+                let first = words.at::<_, u32>(simd, tile, at);
+                let radius;
+                [radius, *angle] = first.unzip_unordered(words.at(simd, tile, at + lanes));
+                *begun =
+                    open_unit::<_, f32>(tile.retry.pairs(at), Slot::Magnitude, radius).begin_ln();
+            }
+            for (begun, square) in begun[..count].iter().zip(&mut squares) {
+                *square = begun.finish() * -2.0;
+            }
+            for_each_block(
+                out,
+                2 * lanes,
+                #[inline(always)]
+                |at, out| {
+                    let i = at / (2 * lanes) % PASS;
+                    let [even, odd] = on_circle(squares[i].sqrt(), angles[i]);
+                    let [first, second] = affine.apply(even).zip_unordered(affine.apply(odd));
+                    first.store(out);
+                    second.store(&mut out[lanes..]);
+                },
+            );
+        }
+    });
+}
