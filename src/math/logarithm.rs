@@ -70,9 +70,9 @@ impl<S: Simd, T: Real> Vector<S, T> {
 /// A logarithm half done: bits whose exponent is k, f = m - 1, and s.
 #[derive(Clone, Copy)]
 pub struct Logarithm<S: Simd, T: Real> {
-    shifted: Vector<S, T::Bits>,
-    f: Vector<S, T>,
-    s: Vector<S, T>,
+    pub shifted: Vector<S, T::Bits>,
+    pub f: Vector<S, T>,
+    pub s: Vector<S, T>,
 }
 
 impl<S: Simd, T: Real> Logarithm<S, T> {

@@ -15,6 +15,8 @@ mod exponential;
 mod logarithm;
 mod sin_cos;
 
+pub(crate) use logarithm::Logarithm;
+
 use crate::simd::{Cpu, Real, Simd, Vector, update, vectorize};
 
 /// `f32` or `f64`.

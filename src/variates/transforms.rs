@@ -13,7 +13,9 @@
 
 use super::{Affine, Words};
 use crate::kernel::{Mode, Retries, Slot, Tile};
-use crate::simd::{Real, Simd, Vector, for_each_block, ones, vectorize};
+use crate::key::rows;
+use crate::math::Logarithm;
+use crate::simd::{MAX_LANES, Real, Scratch, Simd, Vector, for_each_block, ones, vectorize};
 
 /// The vectors in one pass.
 const PASS: usize = 8;
@@ -95,24 +97,43 @@ pub(super) fn normals<M: Mode>(tile: &Tile<M>, words: Words, affine: Affine<f32>
     }
 }
 
+/// Room for the three parts of a logarithm half done, and for an angle.
+type Begun = [[u32; MAX_LANES]; 4];
+
+#[inline(always)]
+fn begin<S: Simd>(unit: Vector<S, f32>, [a, b, c, _]: &mut Begun) {
+    let Logarithm { shifted, f, s } = unit.begin_ln();
+    shifted.store(a);
+    f.bits().store(b);
+    s.bits().store(c);
+}
+
+#[inline(always)]
+fn finish<S: Simd>(simd: S, begun: &Begun) -> Vector<S, f32> {
+    let [shifted, f, s, _] = rows(simd, begun, 0);
+    Logarithm { shifted, f: f.cast(), s: s.cast() }.finish()
+}
+
 #[inline(never)]
 fn fill_exponentials(tile: &Tile, words: Words, mean: f32, out: &mut [f32]) {
     vectorize!(tile.cpu(), |simd| {
         let (simd, tile) = (simd.wide(), &{ *tile });
         let lanes = simd.lanes::<f32>();
-        let mut begun = [Vector::splat(simd, 1_f32).begin_ln(); PASS];
+        let mut room = Scratch::<Begun, PASS>::new();
+        let begun = room.take(PASS);
         for (pass, out) in out.chunks_mut(PASS * lanes).enumerate() {
             for (i, begun) in begun[..out.len().div_ceil(lanes)].iter_mut().enumerate() {
                 let at = (pass * PASS + i) * lanes;
                 let word = words.at(simd, tile, at);
-                *begun = open_unit::<_, f32>(tile.retries(at), words.slot(), word).begin_ln();
+                begin(open_unit(tile.retries(at), words.slot(), word), begun);
             }
             for_each_block(
                 out,
                 lanes,
                 #[inline(always)]
                 |at, out| {
-                    (begun[at / lanes % PASS].finish() * Vector::splat(simd, -mean)).store(out)
+                    (finish(simd, &begun[at / lanes % PASS]) * Vector::splat(simd, -mean))
+                        .store(out)
                 },
             );
         }
@@ -123,29 +144,27 @@ fn fill_exponentials(tile: &Tile, words: Words, mean: f32, out: &mut [f32]) {
 fn fill_normals(tile: &Tile, words: Words, affine: Affine<f32>, out: &mut [f32]) {
     vectorize!(tile.cpu(), |simd| {
         let (simd, tile) = (simd.wide(), &{ *tile });
-        let (lanes, one) = (simd.lanes::<f32>(), Vector::splat(simd, 1_f32));
-        let (mut begun, mut squares, mut angles) =
-            ([one.begin_ln(); PASS], [one; PASS], [one.bits(); PASS]);
+        let (lanes, mut room) = (simd.lanes::<f32>(), Scratch::<Begun, PASS>::new());
+        let begun = room.take(PASS);
         for (pass, out) in out.chunks_mut(PASS * 2 * lanes).enumerate() {
             let count = out.len().div_ceil(2 * lanes);
-            for (i, (begun, angle)) in begun[..count].iter_mut().zip(&mut angles).enumerate() {
+            for (i, begun) in begun[..count].iter_mut().enumerate() {
                 let at = (pass * PASS + i) * 2 * lanes;
                 let first = words.at::<_, u32>(simd, tile, at);
-                let radius;
-                [radius, *angle] = first.unzip_unordered(words.at(simd, tile, at + lanes));
-                *begun =
-                    open_unit::<_, f32>(tile.retry.pairs(at), Slot::Magnitude, radius).begin_ln();
+                let [radius, angle] = first.unzip_unordered(words.at(simd, tile, at + lanes));
+                begin(open_unit(tile.retry.pairs(at), Slot::Magnitude, radius), begun);
+                angle.store(&mut begun[3]);
             }
-            for (begun, square) in begun[..count].iter().zip(&mut squares) {
-                *square = begun.finish() * -2.0;
+            for begun in &mut begun[..count] {
+                (finish(simd, begun) * -2.0).bits().store(&mut begun[0]);
             }
             for_each_block(
                 out,
                 2 * lanes,
                 #[inline(always)]
                 |at, out| {
-                    let i = at / (2 * lanes) % PASS;
-                    let [even, odd] = on_circle(squares[i].sqrt(), angles[i]);
+                    let [square, _, _, angle] = rows(simd, &begun[at / (2 * lanes) % PASS], 0);
+                    let [even, odd] = on_circle(square.cast::<f32>().sqrt(), angle);
                     let [first, second] = affine.apply(even).zip_unordered(affine.apply(odd));
                     first.store(out);
                     second.store(&mut out[lanes..]);
