@@ -14,7 +14,6 @@ from itertools import groupby
 import mpmath as mp
 
 Function = Callable[[mp.mpf], mp.mpf]
-GRID_POINTS = 1000
 EXCHANGES = 8
 
 
@@ -28,6 +27,7 @@ class Problem:
     low: mp.mpf
     high: mp.mpf
     terms: dict[str, int]
+    grid_points: int = 1000
 
 
 def remez(
@@ -59,7 +59,8 @@ def remez(
 def fit_rounded(problem: Problem, terms: int, precision: int) -> tuple[list[float], mp.mpf]:
     """Return coefficients of `precision` bits, lowest first, and the error of their fit."""
     middle, radius = (problem.high + problem.low) / 2, (problem.high - problem.low) / 2
-    grid = [middle - radius * mp.cos(mp.pi * (i + 0.5) / GRID_POINTS) for i in range(GRID_POINTS)]
+    count = problem.grid_points
+    grid = [middle - radius * mp.cos(mp.pi * (i + 0.5) / count) for i in range(count)]
     points = [(x, problem.target(x), problem.weight(x)) for x in grid]
     coefficients = []
     for power in range(terms):
@@ -72,7 +73,7 @@ def fit_rounded(problem: Problem, terms: int, precision: int) -> tuple[list[floa
 
 
 def problems() -> list[Problem]:
-    """The four fits, in the variables that the Rust code uses."""
+    """The fits, in the variables that the Rust code uses."""
 
     def ln_ratio(z: mp.mpf) -> mp.mpf:
         return 2 * mp.atanh(mp.sqrt(z)) / mp.sqrt(z)
@@ -82,6 +83,12 @@ def problems() -> list[Problem]:
 
     def cos(z: mp.mpf) -> mp.mpf:
         return mp.cospi(mp.sqrt(z) / 2)
+
+    def sinc(z: mp.mpf) -> mp.mpf:
+        return mp.sinc(mp.sqrt(z))
+
+    # A little over (pi / 4)^2, since the quadrant of a large angle comes from a rounded 2 / pi.
+    eighth_turn_squared = 0.62
 
     return [
         Problem(
@@ -103,6 +110,33 @@ def problems() -> list[Problem]:
         Problem("SIN", sin_ratio, lambda z: 1 / sin_ratio(z), 0, 0.25, {"F32": 4, "F64": 7}),
         Problem(
             "COS", lambda z: (cos(z) - 1) / z, lambda z: z / cos(z), 0, 0.25, {"F32": 3, "F64": 6}
+        ),
+        Problem(
+            "SIN_RADIANS",
+            lambda z: (sinc(z) - 1) / z,
+            lambda z: z / sinc(z),
+            0,
+            eighth_turn_squared,
+            {"F32": 3, "F64": 6},
+            300,
+        ),
+        Problem(
+            "COS_RADIANS",
+            lambda z: (mp.cos(mp.sqrt(z)) - 1) / z,
+            lambda z: z / mp.cos(mp.sqrt(z)),
+            0,
+            eighth_turn_squared,
+            {"F32": 4, "F64": 7},
+            300,
+        ),
+        Problem(
+            "LONG_LN",
+            lambda z: (ln_ratio(z) - 2 - 2 * z / 3) / z**2,
+            lambda z: z**2 / ln_ratio(z),
+            0,
+            (3 - 2 * mp.sqrt(2)) ** 2,
+            {"F32": 3, "F64": 7},
+            300,
         ),
     ]
 

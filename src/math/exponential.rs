@@ -32,11 +32,17 @@ const EXP_F64: [f64; 10] = [
 const LN_2_REST_F32: f64 = -1.904654323148236e-9;
 const LN_2_REST_F64: f64 = 2.3190468138462996e-17;
 
+/// ln(2) as a part so short that its product with any k is exact, and the rest.
+const LN_2_PARTS_F32: [f64; 2] = [0.693145751953125, 1.428606765330187e-06];
+const LN_2_PARTS_F64: [f64; 2] = [0.6931471805601177, -1.7239444525614835e-13];
+
 impl<S: Simd, T: Real> Vector<S, T> {
     /// Up to this magnitude, 2^k e^r is a normal number.
-    const PLAIN_EXP: f64 = if T::IS_SINGLE { 86.0 } else { 707.0 };
+    pub(super) const PLAIN_EXP: f64 = if T::IS_SINGLE { 86.0 } else { 707.0 };
     /// Adding this rounds to a whole number, and leaves that in the low bits.
-    const ROUNDER: f64 = 1.5 * T::INTEGRAL;
+    pub(super) const ROUNDER: f64 = 1.5 * T::INTEGRAL;
+    pub(super) const LN_2_PARTS: [f64; 2] =
+        if T::IS_SINGLE { LN_2_PARTS_F32 } else { LN_2_PARTS_F64 };
 
     /// e^x for any x.
     #[inline(always)]
@@ -47,18 +53,14 @@ impl<S: Simd, T: Real> Vector<S, T> {
         // Beyond this every result is zero or infinite.
         let limit = 1.25 * Self::PLAIN_EXP;
         let (k, excess) = self.min(limit).max(-limit).reduce();
-        // 2^k may not be representable, but two halves of it are, and only the last step rounds.
-        let half = (k - Self::ROUNDER).mul_add(0.5, Self::ROUNDER);
-        let rest = k - half + Self::ROUNDER;
-        ((excess + 1.0) * half.power_of_two() * rest.power_of_two())
-            .replace(self.is_nan(), f64::NAN)
+        (excess + 1.0).times_power_of_two(k).replace(self.is_nan(), f64::NAN)
     }
 
     /// e^x for x of magnitude below 86, or 707 in `f64`.
     #[inline(always)]
     pub fn exp_of_moderate(self) -> Self {
         let (k, excess) = self.reduce();
-        ((excess + 1.0).bits() + (k.bits() << T::FRACTION_BITS)).cast()
+        (excess + 1.0).times_moderate_power_of_two(k)
     }
 
     /// e^x - 1, accurate near zero, for x from 0 to 80.
@@ -76,12 +78,45 @@ impl<S: Simd, T: Real> Vector<S, T> {
         let k = rounded - Self::ROUNDER;
         let rest = if T::IS_SINGLE { LN_2_REST_F32 } else { LN_2_REST_F64 };
         let r = k.mul_add(-rest, k.mul_add(-LN_2, self));
-        let series = if T::IS_SINGLE {
-            r.polynomial(EXP_F32)
+        (rounded, r.exp_m1_of_reduced())
+    }
+
+    /// k + `ROUNDER`, and r in two parts, where x is the unrounded product of `self` and `factor`.
+    #[inline(always)]
+    pub(super) fn reduce_product(self, factor: Self) -> (Self, Self, Self) {
+        let rounded = (self * factor).mul_add(LOG2_E, Self::ROUNDER);
+        let (k, [short, rest]) = (rounded - Self::ROUNDER, Self::LN_2_PARTS);
+        (rounded, self.mul_add(factor, k * -short), k * -rest)
+    }
+
+    /// e^r - 1.
+    #[inline(always)]
+    pub(super) fn exp_m1_of_reduced(self) -> Self {
+        (self * self).mul_add(self.exp_series(), self)
+    }
+
+    /// (e^r - 1 - r) / r^2.
+    #[inline(always)]
+    pub(super) fn exp_series(self) -> Self {
+        if T::IS_SINGLE {
+            self.polynomial(EXP_F32)
         } else {
-            r.paired_polynomial(bytemuck::must_cast::<_, [_; 5]>(EXP_F64))
-        };
-        (rounded, (r * r).mul_add(series, r))
+            self.paired_polynomial(bytemuck::must_cast::<_, [_; 5]>(EXP_F64))
+        }
+    }
+
+    /// `self` times 2^k, from k + `ROUNDER`. It may overflow or underflow.
+    #[inline(always)]
+    pub(super) fn times_power_of_two(self, k: Self) -> Self {
+        // 2^k may not be representable, but two halves of it are, and only the last step rounds.
+        let half = (k - Self::ROUNDER).mul_add(0.5, Self::ROUNDER);
+        self * half.power_of_two() * (k - half + Self::ROUNDER).power_of_two()
+    }
+
+    /// The same where the product is a normal number.
+    #[inline(always)]
+    pub(super) fn times_moderate_power_of_two(self, k: Self) -> Self {
+        (self.bits() + (k.bits() << T::FRACTION_BITS)).cast()
     }
 
     /// 2^k, from k + `ROUNDER`.

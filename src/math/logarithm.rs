@@ -22,6 +22,22 @@ const LN_F64: [f64; 7] = [
     0.14795364062111957,
 ];
 
+/// (2 atanh(s) / s - 2 - 2 s^2 / 3) / s^4, in s^2. Its error is part of that of `pow`.
+const LONG_LN_F32: [f64; 3] = [0.40000152587890625, 0.2854708433151245, 0.23419900238513947];
+const LONG_LN_F64: [f64; 7] = [
+    0.4000000000000225,
+    0.28571428570102136,
+    0.22222222519487034,
+    0.18181784403482598,
+    0.1538675573413027,
+    0.13256853216716616,
+    0.13196014642863416,
+];
+
+/// What rounding 2 / 3 to each type loses.
+const TWO_THIRDS_REST_F32: f64 = -1.9868215517249155e-08;
+const TWO_THIRDS_REST_F64: f64 = 3.700743415417188e-17;
+
 impl<S: Simd, T: Real> Vector<S, T> {
     /// The logarithm of any value.
     #[inline(always)]
@@ -30,15 +46,9 @@ impl<S: Simd, T: Real> Vector<S, T> {
         if ordinary.all() {
             return self.ln_unchecked();
         }
-        let tiny = self.less(T::MIN_POSITIVE);
-        let scaled = self.replace(tiny, self * T::INTEGRAL);
-        let scaling = self.constant(T::FRACTION_BITS as f64).keep(tiny);
-        scaled
-            .begin_ln()
-            .finish_with(
-                #[inline(always)]
-                |k| k - scaling,
-            )
+        let (begun, doublings) = self.begin_ln_of_positive();
+        begun
+            .finish_with(begun.k() - doublings)
             .replace(!self.greater(0.0), f64::NEG_INFINITY)
             .replace(self.greater(T::MAX), f64::INFINITY)
             .replace(self.less(0.0) | self.is_nan(), f64::NAN)
@@ -65,6 +75,14 @@ impl<S: Simd, T: Real> Vector<S, T> {
         let m = ((shifted & T::FRACTION_MASK) + T::bits_of(FRAC_1_SQRT_2)).cast::<T>();
         Logarithm { shifted, f: m - 1.0, s: (m - 1.0) / (m + 1.0) }
     }
+
+    /// The same for a subnormal value too, which is first doubled the given number of times.
+    #[inline(always)]
+    pub(super) fn begin_ln_of_positive(self) -> (Logarithm<S, T>, Self) {
+        let tiny = self.less(T::MIN_POSITIVE);
+        let doublings = self.constant(T::FRACTION_BITS as f64).keep(tiny);
+        (self.replace(tiny, self * T::INTEGRAL).begin_ln(), doublings)
+    }
 }
 
 /// A logarithm half done: bits whose exponent is k, f = m - 1, and s.
@@ -78,20 +96,47 @@ pub struct Logarithm<S: Simd, T: Real> {
 impl<S: Simd, T: Real> Logarithm<S, T> {
     #[inline(always)]
     pub fn finish(self) -> Vector<S, T> {
-        self.finish_with(
-            #[inline(always)]
-            |k| k,
-        )
+        self.finish_with(self.k())
     }
 
     #[inline(always)]
-    fn finish_with(self, adjust: impl Fn(Vector<S, T>) -> Vector<S, T>) -> Vector<S, T> {
-        let Self { shifted, f, s } = self;
-        let biased = ((shifted >> T::FRACTION_BITS) | T::bits_of(T::INTEGRAL)).cast::<T>();
-        let k = adjust(biased - (T::INTEGRAL + T::EXPONENT_BIAS as f64));
+    fn finish_with(self, k: Vector<S, T>) -> Vector<S, T> {
+        let Self { f, s, .. } = self;
         let z = s * s;
         let series = if T::IS_SINGLE { z.polynomial(LN_F32) } else { z.polynomial(LN_F64) };
         // 2s = f - sf, and f is exact, so the rounding of s touches only the small part.
         k.mul_add(LN_2, s.mul_add(z.mul_add(series, -f), f))
+    }
+
+    /// The logarithm as a rounded value and what the rounding lost.
+    #[inline(always)]
+    pub(super) fn finish_long(self, k: Vector<S, T>) -> [Vector<S, T>; 2] {
+        let Self { f, s, .. } = self;
+        let (z, twice) = (s * s, s + s);
+        let cube = z * s;
+        let cube_lost = s.mul_add(s, -z).mul_add(s, z.mul_add(s, -cube));
+        // What the rounding of s lost, times the slope of 2 atanh(s).
+        let s_lost = s.mul_add(-f, f - twice) / (s + 1.0);
+        let series = if T::IS_SINGLE {
+            z.polynomial(LONG_LN_F32).mul_add(z, TWO_THIRDS_REST_F32)
+        } else {
+            z.polynomial(LONG_LN_F64).mul_add(z, TWO_THIRDS_REST_F64)
+        };
+        // k ln(2) + 2s + 2s^3 / 3, where each sum's error is found exactly (Dekker, 1971).
+        let [short, rest] = Vector::<S, T>::LN_2_PARTS;
+        let two_terms = cube.mul_add(2.0 / 3.0, twice);
+        let large = k.mul_add(short, two_terms);
+        let lost =
+            cube.mul_add(2.0 / 3.0, twice - two_terms) + (k.mul_add(short, -large) + two_terms);
+        let small =
+            cube.mul_add(series, k.mul_add(rest, cube_lost.mul_add(2.0 / 3.0, lost + s_lost)));
+        let sum = large + small;
+        [sum, large - sum + small]
+    }
+
+    #[inline(always)]
+    pub(super) fn k(self) -> Vector<S, T> {
+        let biased = ((self.shifted >> T::FRACTION_BITS) | T::bits_of(T::INTEGRAL)).cast::<T>();
+        biased - (T::INTEGRAL + T::EXPONENT_BIAS as f64)
     }
 }

@@ -58,6 +58,18 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn out_of_line(self, f: impl FnOnce()) {
+        #[cold]
+        #[inline(never)]
+        #[target_feature(enable = "avx2,fma")]
+        fn entry(f: impl FnOnce()) {
+            f();
+        }
+        // SAFETY: `self` proves that the CPU has these features.
+        unsafe { entry(f) }
+    }
+
+    #[inline(always)]
     fn splat<T: Lane>(self, value: T) -> __m256i {
         match T::KIND {
             Kind::U32 | Kind::F32 => op!(_mm256_set1_epi32(bytemuck::cast::<T, i32>(value))),

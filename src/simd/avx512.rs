@@ -61,6 +61,18 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn out_of_line(self, f: impl FnOnce()) {
+        #[cold]
+        #[inline(never)]
+        #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx512bw")]
+        fn entry(f: impl FnOnce()) {
+            f();
+        }
+        // SAFETY: `self` proves that the CPU has these features.
+        unsafe { entry(f) }
+    }
+
+    #[inline(always)]
     fn splat<T: Lane>(self, value: T) -> __m512i {
         match T::KIND {
             Kind::U32 | Kind::F32 => op!(_mm512_set1_epi32(bytemuck::cast::<T, i32>(value))),

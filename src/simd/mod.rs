@@ -63,6 +63,14 @@ pub(crate) trait Simd: Copy {
     fn wide(self) -> Self::Wide;
     fn columns(self) -> Self::Columns;
 
+    /// Runs a rare path in a function of its own, so that it is compiled once, however many kernels
+    /// reach it.
+    #[cold]
+    #[inline(never)]
+    fn out_of_line(self, f: impl FnOnce()) {
+        f();
+    }
+
     /// How many `T` a [`Vector`] of this backend has.
     #[inline(always)]
     fn lanes<T: Lane>(self) -> usize {

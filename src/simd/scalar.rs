@@ -62,6 +62,11 @@ impl<S: Simd> Simd for Scalar<S> {
     }
 
     #[inline(always)]
+    fn out_of_line(self, f: impl FnOnce()) {
+        self.0.out_of_line(f);
+    }
+
+    #[inline(always)]
     fn splat<T: Lane>(self, value: T) -> u64 {
         write(value)
     }

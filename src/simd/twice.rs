@@ -41,6 +41,11 @@ impl<S: Simd> Simd for Twice<S> {
     }
 
     #[cfg_attr(optimised, inline(always))]
+    fn out_of_line(self, f: impl FnOnce()) {
+        self.0.out_of_line(f);
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn splat<T: Lane>(self, value: T) -> Self::Register {
         const { assert!(!S::IS_SCALAR, "a scalar's lane may not fill its register") };
         let half = self.0.splat(value);

@@ -8,7 +8,7 @@ use lanerand::Backend;
 use lanerand::prelude::*;
 
 /// FNV-1a, over each value's 16 little-endian bytes.
-fn hash(values: impl IntoIterator<Item = u128>) -> u64 {
+pub fn hash(values: impl IntoIterator<Item = u128>) -> u64 {
     let bytes = values.into_iter().flat_map(u128::to_le_bytes);
     bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)

@@ -11,6 +11,7 @@ mod classic;
 mod draws;
 mod edge_cases;
 mod golden;
+mod math;
 mod promise;
 mod simulation;
 mod statistics;
