@@ -60,6 +60,7 @@ mod kernel;
 mod key;
 mod moments;
 mod simd;
+mod sobol;
 mod threads;
 mod variates;
 
@@ -69,6 +70,7 @@ pub use float_mode::with_default_float_mode;
 pub use generators::Generator;
 pub use moments::Moments;
 pub use simd::{Backend, dispatch};
+pub use sobol::{BrownianBridge, Sobol};
 
 /// The engine, the [`Sampler`] trait and the distributions. It can share a file with rand's prelude.
 pub mod prelude {
@@ -82,4 +84,5 @@ pub mod prelude {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/distributions.md")]
 #[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/sobol.md")]
 struct Manual;

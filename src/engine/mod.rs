@@ -6,7 +6,7 @@ mod draw;
 mod each;
 mod fill;
 mod iter;
-mod memory;
+pub(crate) mod memory;
 mod rand;
 mod sampler;
 mod shuffle;

@@ -7,6 +7,7 @@ mod continuous;
 mod discrete;
 mod law;
 pub mod math;
+pub mod sobol;
 pub mod stream;
 mod ziggurat;
 

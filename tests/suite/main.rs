@@ -14,4 +14,5 @@ mod golden;
 mod math;
 mod promise;
 mod simulation;
+mod sobol;
 mod statistics;
