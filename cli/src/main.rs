@@ -9,6 +9,8 @@ mod hist;
 mod number;
 mod output;
 mod sampling;
+mod seed;
+mod sobol;
 mod source;
 mod value;
 
@@ -46,6 +48,13 @@ enum Command {
         #[command(flatten)]
         histogram: hist::Histogram,
     },
+    /// Write Sobol points, one to a row
+    Sobol {
+        #[command(flatten)]
+        points: sobol::Points,
+        #[command(flatten)]
+        output: output::Output,
+    },
     /// Write the outputs of a published generator, bit for bit
     Classic {
         #[command(flatten)]
@@ -70,6 +79,7 @@ fn main() -> ExitCode {
     let result = match Cli::parse_from(arguments).command {
         Command::Gen { sampling, output } => sampling.feed(output),
         Command::Hist { sampling, histogram } => sampling.feed(histogram),
+        Command::Sobol { points, output } => points.feed(output),
         Command::Classic { sequence, output } => sequence.feed(output),
         Command::Bench(bench) => bench.run(),
         Command::Info => info(),

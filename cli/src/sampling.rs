@@ -2,13 +2,13 @@
 
 use crate::distribution::{Distribution, Visitor};
 use crate::number::integer;
+use crate::seed::{DrawnSeed, Seed};
 use crate::source::{Consumer, Source};
 use crate::value::Value;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use lanerand::Backend;
 use lanerand::prelude::*;
-use std::io::{self, Write};
 
 #[derive(Args)]
 pub struct Sampling {
@@ -20,21 +20,11 @@ pub struct Sampling {
 
 #[derive(Args)]
 struct EngineFlags {
-    /// A number below 2^64 [default: one from the system, printed on standard error]
-    #[arg(long, value_name = "N", value_parser = integer::<u64>, allow_hyphen_values = true)]
-    seed: Option<u64>,
-    /// Seed with a text instead
-    #[arg(long, value_name = "T", conflicts_with = "seed", allow_hyphen_values = true)]
-    seed_text: Option<String>,
-    /// Use an independent stream of the seed; repeat the flag to nest
-    #[arg(long, value_name = "ID", value_parser = integer::<u64>, allow_hyphen_values = true)]
-    stream: Vec<u64>,
+    #[command(flatten)]
+    seed: Seed,
     /// Start after this many values
     #[arg(long, value_name = "N", default_value = "0", value_parser = integer::<u128>, allow_hyphen_values = true)]
     skip: u128,
-    /// sfc32, xoshiro128ss or lfg
-    #[arg(long, value_name = "NAME", default_value_t)]
-    generator: Generator,
     #[command(flatten)]
     machine: Machine,
 }
@@ -58,8 +48,12 @@ impl Machine {
         Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
     }
 
+    pub fn backend(&self) -> Backend {
+        self.backend.unwrap_or_else(Backend::best)
+    }
+
     pub fn on_backend(&self, mut engine: Engine) -> Result<Engine> {
-        engine.set_backend(self.backend.unwrap_or_else(Backend::best))?;
+        engine.set_backend(self.backend())?;
         Ok(engine)
     }
 }
@@ -74,16 +68,8 @@ impl<C: Consumer> Visitor for (EngineFlags, C) {
     fn visit<D: Sampler<Output: Value>>(self, distribution: D) -> Result<()> {
         let (flags, consumer) = self;
         flags.machine.start_threads()?;
-        let drawn_seed = match (flags.seed, &flags.seed_text) {
-            (None, None) => Some(Bits::new().draw(&mut Engine::from_os(flags.generator)?)),
-            _ => None,
-        };
-        let root = match flags.seed.or(drawn_seed) {
-            Some(seed) => Engine::with_generator(flags.generator, seed),
-            None => Engine::from_text(flags.generator, &flags.seed_text.unwrap_or_default()),
-        };
-        let root = flags.machine.on_backend(root)?;
-        let mut engine = flags.stream.iter().fold(root, |engine, &id| engine.stream(id));
+        let (engine, drawn_seed) = flags.seed.engine()?;
+        let mut engine = flags.machine.on_backend(engine)?;
         distribution.try_skip(&mut engine, flags.skip).context("--skip")?;
 
         consumer.consume(&mut Samples { distribution, engine, drawn_seed })
@@ -93,7 +79,7 @@ impl<C: Consumer> Visitor for (EngineFlags, C) {
 struct Samples<D> {
     distribution: D,
     engine: Engine,
-    drawn_seed: Option<u64>,
+    drawn_seed: DrawnSeed,
 }
 
 impl<D: Sampler> Source<D::Output> for Samples<D> {
@@ -105,10 +91,7 @@ impl<D: Sampler> Source<D::Output> for Samples<D> {
             || bits.fold(0, |most, bit| if check(most | bit).is_ok() { most | bit } else { most });
         let count = count.unwrap_or_else(most);
         check(count).context("--count")?;
-        if let Some(seed) = self.drawn_seed {
-            // The values are wanted even if nobody reads this.
-            let _ = writeln!(io::stderr(), "seed: {seed}");
-        }
+        self.drawn_seed.print();
         Ok(count)
     }
 

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod destination;
+mod sobol;
 
 use lanerand::prelude::*;
 use std::fs;
