@@ -15,19 +15,15 @@ mod source;
 mod value;
 
 use anyhow::Result;
-use clap::{ArgAction, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use lanerand::Backend;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Random numbers at SIMD speed, with the same bits on every CPU and thread count.
 #[derive(Parser)]
-#[command(name = "lanerand", version, disable_help_flag = true)]
+#[command(name = "lanerand", version)]
 struct Cli {
-    /// Print help
-    // The short form would leave out the distributions' parameters.
-    #[arg(short, long, global = true, action = ArgAction::HelpLong)]
-    help: (),
     #[command(subcommand)]
     command: Command,
 }
@@ -38,6 +34,9 @@ enum Command {
     Gen {
         #[command(flatten)]
         sampling: sampling::Sampling,
+        /// Write a table with this many values in each row
+        #[arg(long, value_name = "K", value_parser = number::integer::<usize>, allow_hyphen_values = true)]
+        columns: Option<usize>,
         #[command(flatten)]
         output: output::Output,
     },
@@ -77,8 +76,8 @@ fn main() -> ExitCode {
         word.make_ascii_lowercase();
     }
     let result = match Cli::parse_from(arguments).command {
-        Command::Gen { sampling, output } => sampling.feed(output),
-        Command::Hist { sampling, histogram } => sampling.feed(histogram),
+        Command::Gen { sampling, columns, output } => sampling.feed(columns, output),
+        Command::Hist { sampling, histogram } => sampling.feed(None, histogram),
         Command::Sobol { points, output } => points.feed(output),
         Command::Classic { sequence, output } => sequence.feed(output),
         Command::Bench(bench) => bench.run(),

@@ -1,28 +1,22 @@
 //! The flags that say which values to make: a distribution, an engine, and a place in its stream.
 
-use crate::distribution::{Distribution, Visitor};
+use crate::distribution::Distribution;
 use crate::number::integer;
 use crate::seed::{DrawnSeed, Seed};
 use crate::source::{Consumer, Source};
-use crate::value::Value;
-use anyhow::{Context, Result, ensure};
+use crate::value::{Value, with_type};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use lanerand::Backend;
-use lanerand::prelude::*;
+use lanerand::catalogue::AnySampler;
+use lanerand::{Backend, Engine};
 
 #[derive(Args)]
 pub struct Sampling {
     #[command(flatten)]
     distribution: Distribution,
     #[command(flatten)]
-    engine: EngineFlags,
-}
-
-#[derive(Args)]
-struct EngineFlags {
-    #[command(flatten)]
     seed: Seed,
-    /// Start after this many values
+    /// Start after this many values, or rows of a table
     #[arg(long, value_name = "N", default_value = "0", value_parser = integer::<u128>, allow_hyphen_values = true)]
     skip: u128,
     #[command(flatten)]
@@ -59,43 +53,53 @@ impl Machine {
 }
 
 impl Sampling {
-    pub fn feed(self, consumer: impl Consumer) -> Result<()> {
-        self.distribution.build((self.engine, consumer))
+    /// Gives `consumer` the values, in rows of `columns` if that is set.
+    pub fn feed(self, columns: Option<usize>, consumer: impl Consumer) -> Result<()> {
+        if let Some(columns) = columns.filter(|columns| !(1..=1_000_000).contains(columns)) {
+            bail!("columns must be from 1 to 1e6, but is {columns}");
+        }
+        self.distribution.with_sampler(|sampler| {
+            self.machine.start_threads()?;
+            let (engine, drawn_seed) = self.seed.engine()?;
+            let engine = self.machine.on_backend(engine)?;
+            let mut samples = Samples { sampler, columns, engine, drawn_seed };
+            samples.engine = samples.after(self.skip).context("--skip")?;
+            with_type!(samples.sampler.value_type(), T => consumer.consume::<T>(&mut samples))
+        })
     }
 }
 
-impl<C: Consumer> Visitor for (EngineFlags, C) {
-    fn visit<D: Sampler<Output: Value>>(self, distribution: D) -> Result<()> {
-        let (flags, consumer) = self;
-        flags.machine.start_threads()?;
-        let (engine, drawn_seed) = flags.seed.engine()?;
-        let mut engine = flags.machine.on_backend(engine)?;
-        distribution.try_skip(&mut engine, flags.skip).context("--skip")?;
-
-        consumer.consume(&mut Samples { distribution, engine, drawn_seed })
-    }
-}
-
-struct Samples<D> {
-    distribution: D,
+struct Samples<'a> {
+    sampler: AnySampler<'a>,
+    columns: Option<usize>,
     engine: Engine,
     drawn_seed: DrawnSeed,
 }
 
-impl<D: Sampler> Source<D::Output> for Samples<D> {
+impl Samples<'_> {
+    /// The engine as it will be after `count` values or rows.
+    fn after(&self, count: u128) -> Result<Engine, lanerand::Error> {
+        let mut engine = self.engine.clone();
+        let values = count.saturating_mul(self.columns.unwrap_or(1) as u128);
+        self.sampler.try_skip(&mut engine, values).map(|()| engine)
+    }
+}
+
+impl<T: Value> Source<T> for Samples<'_> {
+    fn columns(&self) -> Option<usize> {
+        self.columns
+    }
+
     fn start(&mut self, count: Option<u128>) -> Result<u128> {
-        let check = |count| self.distribution.try_skip(&mut self.engine.clone(), count);
         // The largest count that fits, bit by bit.
-        let bits = (0..128).rev().map(|bit| 1 << bit);
-        let most =
-            || bits.fold(0, |most, bit| if check(most | bit).is_ok() { most | bit } else { most });
-        let count = count.unwrap_or_else(most);
-        check(count).context("--count")?;
+        let with_bit = |most, bit| if self.after(most | bit).is_ok() { most | bit } else { most };
+        let count = count.unwrap_or_else(|| (0..128).rev().map(|bit| 1 << bit).fold(0, with_bit));
+        self.after(count).context("--count")?;
         self.drawn_seed.print();
         Ok(count)
     }
 
-    fn fill(&mut self, out: &mut [D::Output]) {
-        self.distribution.par_fill(&mut self.engine, out);
+    fn fill(&mut self, out: &mut [T]) {
+        self.sampler.par_fill(&mut self.engine, out).expect("these values were counted");
     }
 }

@@ -1,6 +1,7 @@
 //! The command, run as a user would.
 #![cfg(target_os = "linux")]
 
+mod catalogue;
 mod destination;
 mod sobol;
 
@@ -71,6 +72,17 @@ fn every_distribution_gives_the_librarys_values() {
     check("weibull --shape 2 --scale 3", Weibull::new(2.0, 3.0));
     check("laplace --location 1 --scale 2", Laplace::new(1.0, 2.0));
     check("cauchy --location 1 --scale 2", Cauchy::new(1.0, 2.0));
+    check("Log-Normal", LogNormal::new(0.0, 1.0));
+    check("chi_squared --df 3", ChiSquared::new(3.0));
+    check("t --df 4", StudentT::new(4.0));
+    check("laplace --loc 1", Laplace::new(1.0, 1.0));
+    check("normal --loc 1 --scale 2", Normal::new(1.0, 2.0));
+    // By way of an `f64` this would round to 1.
+    check("normal --mean 1.00000005960464477540 --type f32", Normal::new(1.0_f32.next_up(), 1.0));
+    check(
+        "integer --min 0xFFFFFFFFFFFFFFFD --max 18446744073709551615 --type u64",
+        UniformInt::new(u64::MAX - 2..),
+    );
     check("poisson --mean 40 --type u32", Poisson::<u32>::new(40.0));
     check("binomial --trials 1e6 --p 0.3", Binomial::new(1_000_000_u64, 0.3));
     check("geometric --p 0.1", Geometric::<u64>::new(0.1));
@@ -130,12 +142,15 @@ fn bad_input_names_its_cause_and_leaves_files_alone() {
         ("gen uniform --low 2", "high must be above low"),
         ("gen normal --sd one", "--sd: \"one\" is not a number"),
         ("gen normal --rate 2", "normal has no parameter --rate"),
+        ("gen cauchy --location 1 --loc 2", "--location is given under both"),
+        ("gen normal --columns 0", "columns must be from 1"),
+        ("gen bits --columns 1e6 --count 1e38", "2^70 words"),
         ("gen gamma", "gamma needs --shape"),
         ("gen gauss", "gauss"),
         ("gen int --min 5 --max 4", "max must be at least min"),
         ("gen int --max 256 --type u8", "256 does not fit in u8"),
         ("gen poisson --mean 1e306", "mean must be from 0 to 1e15"),
-        ("gen poisson --mean 1 --type f64", "u32 or u64"),
+        ("gen poisson --mean 1 --type f64", "one of u64, u32 for poisson"),
         ("gen choice --weights 1,-2", "weight at index 1"),
         ("gen bits --generator pcg", "one of sfc32, xoshiro128ss, lfg"),
         ("gen bits --backend neon", "one of avx512, avx2, portable"),
@@ -195,11 +210,6 @@ fn every_flag_reads_numbers_alike() {
         }
     }
     assert_eq!(run("gen normal --sd -1").status.code(), Some(1));
-}
-
-#[test]
-fn the_short_help_lists_the_parameters() {
-    assert!(text("gen -h").contains("--shape") && text("hist -h").contains("--shape"));
 }
 
 #[test]
