@@ -24,7 +24,7 @@ pub use retry::{MOST_PICKED, Picked, Retries, Retry, Slot};
 pub(crate) use rules::{Rules, check, check_each};
 pub use tile::{Many, Tile, narrowed};
 pub(crate) use tile::{Mode, One, on_lanes, pass};
-pub use undecided::Undecided;
+pub use undecided::{Room, Undecided};
 
 use crate::simd::Simd;
 use bytemuck::{NoUninit, Zeroable};

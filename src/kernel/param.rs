@@ -108,7 +108,7 @@ impl<'a, S: Simd, T: Lane> Column<'a, S, T> {
     #[inline(always)]
     pub fn new(simd: S, param: Param<'a, T>) -> Self {
         match param {
-            Param::Same(value) => Self { whole: &[], last: Vector::splat(simd, value) },
+            Param::Same(value) => Self::repeating(Vector::splat(simd, value)),
             Param::Each(values) => {
                 let (whole, rest) =
                     values.split_at(values.len() - values.len() % simd.lanes::<T>());
@@ -117,6 +117,12 @@ impl<'a, S: Simd, T: Lane> Column<'a, S, T> {
                 Self { whole, last }
             }
         }
+    }
+
+    /// The same vector at every index.
+    #[inline(always)]
+    pub fn repeating(last: Vector<S, T>) -> Self {
+        Self { whole: &[], last }
     }
 
     /// The vector from `at` on, which is a multiple of its lanes.

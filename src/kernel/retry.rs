@@ -158,11 +158,19 @@ impl<'a> Retries<'a> {
         let mut blocks = [[0x5555_5555; MAX_LANES]; 4];
         let picked = Picked { indices, count: self.count::<S, W>(simd), attempt: self.attempt };
         self.source.blocks(slot, picked, &mut blocks);
-        let [a, b, c, d] = crate::key::rows(simd, &blocks, 0);
-        if W::BITS == 32 {
-            return [a.cast(), b.cast(), c.cast(), d.cast()];
+        let mut rows = [Vector::splat(simd, W::zeroed()); 4];
+        for (row, words) in rows.iter_mut().zip(&blocks) {
+            *row = Vector::load_narrow(
+                simd,
+                words,
+                #[inline(always)]
+                |word| W::truncate(word.into()),
+            );
         }
-        let (low, high) = (a.zip(b)[0].cast(), c.zip(d)[0].cast());
+        if W::BITS == 32 {
+            return rows;
+        }
+        let (low, high) = (rows[0] | rows[1] << 32, rows[2] | rows[3] << 32);
         [low, high, low, high]
     }
 }

@@ -26,9 +26,14 @@ const BATCH: usize = 512;
 /// A vector has at least two lanes.
 const MOST_VECTORS: usize = MAX_TILE / 2;
 
+/// Where an [`Undecided`] keeps its list.
+pub type Room = Scratch<[u32; 2], MOST_VECTORS>;
+
 type Queue = [u16; BATCH + MOST_PICKED];
 
 /// A list of the vectors of a tile that have such values.
+///
+/// A pass should make its own and return it, so that the count stays in a register meanwhile.
 pub struct Undecided<'a> {
     /// A bit for each lane, and the index of the first.
     entries: &'a mut [[u32; 2]; MOST_VECTORS],
@@ -39,7 +44,7 @@ pub struct Undecided<'a> {
 
 impl<'a> Undecided<'a> {
     #[inline(always)]
-    pub fn new(room: &'a mut Scratch<[u32; 2], MOST_VECTORS>, len: usize) -> Self {
+    pub fn new(room: &'a mut Room, len: usize) -> Self {
         let entries = room.take(MOST_VECTORS).try_into().expect("that is its length");
         Self { entries, count: 0, len }
     }

@@ -46,6 +46,7 @@ impl Simd for Avx2 {
     type Register = __m256i;
     type Wide = Twice<Twice<Self>>;
     type Columns = Twice<Self>;
+    type Batch = Twice<Twice<Self>>;
 
     #[inline(always)]
     fn wide(self) -> Self::Wide {
@@ -55,6 +56,11 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn columns(self) -> Self::Columns {
         Twice(self)
+    }
+
+    #[inline(always)]
+    fn batch(self) -> Self::Batch {
+        Twice(Twice(self))
     }
 
     #[inline(always)]
@@ -258,6 +264,21 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn regroup(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
         [op!(_mm256_permute2x128_si256::<0x20>(a, b)), op!(_mm256_permute2x128_si256::<0x31>(a, b))]
+    }
+
+    /// Short of registers, the compiler would finish one chain before it began the next.
+    #[inline(always)]
+    fn tie(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        #[inline]
+        #[target_feature(enable = "avx")]
+        fn tie(mut a: __m256i, mut b: __m256i) -> [__m256i; 2] {
+            // SAFETY: this is a comment, and no instruction.
+            unsafe {
+                asm!("/* {} {} */", inout(ymm_reg) a, inout(ymm_reg) b, options(pure, nomem, nostack, preserves_flags));
+            }
+            [a, b]
+        }
+        op!(tie(a, b))
     }
 
     #[inline(always)]

@@ -49,6 +49,7 @@ impl Simd for Avx512 {
     type Register = __m512i;
     type Wide = Twice<Self>;
     type Columns = Twice<Twice<Self>>;
+    type Batch = Twice<Twice<Self>>;
 
     #[inline(always)]
     fn wide(self) -> Self::Wide {
@@ -57,6 +58,11 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn columns(self) -> Self::Columns {
+        Twice(Twice(self))
+    }
+
+    #[inline(always)]
+    fn batch(self) -> Self::Batch {
         Twice(Twice(self))
     }
 

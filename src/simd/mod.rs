@@ -55,6 +55,8 @@ pub(crate) trait Simd: Copy {
     type Wide: Simd;
     /// As many side by side as leave room in the registers for a generator's state.
     type Columns: Simd;
+    /// As many as are best retried together, in lanes of 64 bits. A call of Threefry serves them all.
+    type Batch: Simd;
     /// Whether a register has one lane, whatever its type.
     const IS_SCALAR: bool = false;
     /// Whether a multiply-add is an instruction, and not a call.
@@ -62,6 +64,7 @@ pub(crate) trait Simd: Copy {
 
     fn wide(self) -> Self::Wide;
     fn columns(self) -> Self::Columns;
+    fn batch(self) -> Self::Batch;
 
     /// Runs a rare path in a function of its own, so that it is compiled once, however many kernels
     /// reach it.
@@ -145,6 +148,18 @@ pub(crate) trait Simd: Copy {
     #[inline(always)]
     fn regroup(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
         [a, b]
+    }
+
+    /// Gives back `a` and `b`, and keeps the compiler from using either before both are made.
+    #[inline(always)]
+    fn tie(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
+        [a, b]
+    }
+
+    /// Gives back `a`, with all its hardware registers [tied](Self::tie) together.
+    #[inline(always)]
+    fn in_step(self, a: Self::Register) -> Self::Register {
+        a
     }
 
     /// Gives back an index that was loaded from memory, and keeps that load out of the vectors.

@@ -36,6 +36,7 @@ impl Simd for Portable {
     #[cfg(not(target_arch = "aarch64"))]
     type Wide = Self;
     type Columns = Twice<Self>;
+    type Batch = Self::Wide;
     /// `wide` fuses its multiply-add only on these targets.
     const HAS_FMA: bool = cfg!(any(
         all(target_arch = "aarch64", target_feature = "neon"),
@@ -53,6 +54,11 @@ impl Simd for Portable {
     #[inline(always)]
     fn columns(self) -> Self::Columns {
         Twice(self)
+    }
+
+    #[inline(always)]
+    fn batch(self) -> Self::Batch {
+        self.wide()
     }
 
     #[inline(always)]

@@ -48,6 +48,7 @@ impl<S: Simd> Simd for Scalar<S> {
     type Register = u64;
     type Wide = Self;
     type Columns = Self;
+    type Batch = Self;
     const IS_SCALAR: bool = true;
     const HAS_FMA: bool = S::HAS_FMA;
 
@@ -58,6 +59,11 @@ impl<S: Simd> Simd for Scalar<S> {
 
     #[inline(always)]
     fn columns(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn batch(self) -> Self::Batch {
         self
     }
 

@@ -82,6 +82,7 @@ macro_rules! integers {
                 agree!(simd, all, [a, b, c],
                     a + b => a.wrapping_add(b),
                     a - b => a.wrapping_sub(b),
+                    a.in_step() => a,
                     (a & b) | (b ^ !c) => (a & b) | (b ^ !c),
                     a << 7 => a << 7,
                     a >> (WIDTH - 1) => a >> (WIDTH - 1),

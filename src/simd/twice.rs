@@ -28,6 +28,7 @@ impl<S: Simd> Simd for Twice<S> {
     type Register = [S::Register; 2];
     type Wide = S::Wide;
     type Columns = S::Columns;
+    type Batch = S::Batch;
     const HAS_FMA: bool = S::HAS_FMA;
 
     #[cfg_attr(optimised, inline(always))]
@@ -38,6 +39,11 @@ impl<S: Simd> Simd for Twice<S> {
     #[cfg_attr(optimised, inline(always))]
     fn columns(self) -> Self::Columns {
         self.0.columns()
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn batch(self) -> Self::Batch {
+        self.0.batch()
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -102,6 +108,17 @@ impl<S: Simd> Simd for Twice<S> {
     #[cfg_attr(optimised, inline(always))]
     fn regroup(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
         [self.0.regroup(a[0], a[1]), self.0.regroup(b[0], b[1])]
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn tie(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
+        let (low, high) = (self.0.tie(a[0], b[0]), self.0.tie(a[1], b[1]));
+        [[low[0], high[0]], [low[1], high[1]]]
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn in_step(self, [low, high]: Self::Register) -> Self::Register {
+        self.0.tie(self.0.in_step(low), self.0.in_step(high))
     }
 
     #[cfg_attr(optimised, inline(always))]

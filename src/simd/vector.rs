@@ -147,6 +147,12 @@ impl<S: Simd, T: Lane> Vector<S, T> {
         Self::new(self.simd, self.simd.select::<T::Bits>(mask, other, self.register))
     }
 
+    /// The same lanes. Between the steps of a long chain, this keeps its registers in step.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn in_step(self) -> Self {
+        Self::new(self.simd, self.simd.in_step(self.register))
+    }
+
     /// The even and the odd lanes of `self` followed by `next`.
     #[cfg_attr(optimised, inline(always))]
     pub fn unzip(self, next: Self) -> [Self; 2] {
@@ -194,9 +200,12 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
     /// Writes the low bits of each lane to the start of `values`.
     #[cfg_attr(optimised, inline(always))]
     pub fn store_low<N: Unsigned>(self, values: &mut [N]) {
-        for (value, &lane) in values[..Self::LANES].iter_mut().zip(self.lanes()) {
-            *value = N::truncate(lane.into());
+        const { assert!(N::BITS <= T::BITS) };
+        let mut low = self.cast::<N>();
+        if N::BITS < T::BITS {
+            low = low.unzip(low)[0];
         }
+        values[..Self::LANES].copy_from_slice(&low.lanes()[..Self::LANES]);
     }
 
     /// 0, 1, 2 and so on.

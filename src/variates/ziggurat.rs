@@ -16,8 +16,8 @@
 //! A fill does the first two lines for all its words, and then the rest for those left exposed.
 
 use super::{Affine, MAX_EXPONENTIAL, Words};
-use crate::kernel::{Mode, Retries, Retry, Slot, Tile, Undecided};
-use crate::simd::{Mask, Scratch, Simd, Vector, for_each_block, on_one_lane, ones, vectorize};
+use crate::kernel::{Mode, Retries, Retry, Room, Slot, Tile, Undecided};
+use crate::simd::{Mask, Simd, Vector, for_each_block, on_one_lane, ones, vectorize};
 
 const LAYERS: usize = 1024;
 /// The bits of a word that pick its layer. The lowest is left for the sign of a Laplace value.
@@ -49,30 +49,29 @@ impl Ziggurat {
 
     #[inline(never)]
     fn fill(self, tile: &Tile, words: Words, affine: Affine<f64>, out: &mut [f64]) {
-        let mut room = Scratch::new();
-        let exposed = &mut Undecided::new(&mut room, out.len());
+        let room = &mut Room::new();
         // Spelling out a case makes constants of it, and gives its code a name.
         macro_rules! first_round {
             ($name:ident: $law:ident, $words:ident, |$given:pat_param| $affine:expr) => {{
-                fn $name(
+                fn $name<'a>(
                     tile: &Tile,
                     $given: Affine<f64>,
                     out: &mut [f64],
-                    exposed: &mut Undecided,
-                ) {
+                    room: &'a mut Room,
+                ) -> Undecided<'a> {
                     vectorize!(tile.cpu(), |simd| Ziggurat::$law.first_round(
                         simd.wide(),
                         tile,
                         Words::$words,
                         $affine,
                         out,
-                        exposed
+                        room
                     ))
                 }
-                $name(tile, affine, out, exposed)
+                $name(tile, affine, out, room)
             }};
         }
-        match (self, words) {
+        let mut exposed = match (self, words) {
             (Self::Normal, Words::All) if affine.scale.is_some() => {
                 first_round!(normal: Normal, All, |given| Affine {
                     shift: given.shift.or(Some(-0.0)),
@@ -84,23 +83,24 @@ impl Ziggurat {
             (_, Words::All) => first_round!(exponential: Exponential, All, |given| given.scaled()),
             (_, Words::Even) => first_round!(even: Exponential, Even, |given| given.scaled()),
             (_, Words::Odd) => first_round!(odd: Exponential, Odd, |given| given.scaled()),
-        }
+        };
         if exposed.any() {
-            self.settle(tile, words, affine, out, exposed);
+            self.settle(tile, words, affine, out, &mut exposed);
         }
     }
 
     /// Writes each word's place, and marks those that are not under the layer above.
     #[inline(always)]
-    fn first_round<S: Simd>(
+    fn first_round<'a, S: Simd>(
         self,
         simd: S,
         tile: &Tile,
         words: Words,
         affine: Affine<f64>,
         out: &mut [f64],
-        exposed: &mut Undecided,
-    ) {
+        room: &'a mut Room,
+    ) -> Undecided<'a> {
+        let mut exposed = Undecided::new(room, out.len());
         let mut blocks = tile.blocks(words.stride() * Vector::<S, u64>::BYTES);
         for_each_block(
             out,
@@ -119,6 +119,7 @@ impl Ziggurat {
                 affine.apply(x).store(out);
             },
         );
+        exposed
     }
 
     /// Finishes the values that the first round marked.
@@ -130,15 +131,22 @@ impl Ziggurat {
         out: &mut [f64],
         exposed: &mut Undecided,
     ) {
-        let bytes = &tile.bytes[8 * words.index(0)..];
+        let (bytes, slot) = (&tile.bytes[8 * words.index(0)..], words.slot());
         vectorize!(tile.cpu(), |simd| exposed.settle(
-            simd.wide().lanes::<f64>(),
+            simd.batch().lanes::<f64>(),
             0,
             #[inline(always)]
             |picked| {
-                let word = picked.gather(simd.wide(), bytes, words.stride());
-                let x = self.rounds(tile.retry.picked(picked), words.slot(), word);
-                picked.scatter(affine.apply(x).lanes(), out);
+                if picked.count == 1 {
+                    let at = usize::from(picked.indices[0]);
+                    let word = tile.word(words.index(at));
+                    let x = self.exposed_variate(tile.retry.skip(at), 0, slot, word);
+                    out[at] = affine.apply(Vector::splat(simd, x)).first();
+                } else {
+                    let word = picked.gather(simd.batch(), bytes, words.stride());
+                    let x = self.rounds(tile.retry.picked(picked), slot, word);
+                    picked.scatter(affine.apply(x).lanes(), out);
+                }
                 u64::MAX
             }
         ));

@@ -3,8 +3,8 @@
 use super::hat::{Hat, Quantile};
 use super::law::{Law, LawLanes};
 use crate::kernel::Param::Same;
-use crate::kernel::{Retries, Slot, Tile, Undecided};
-use crate::simd::{Scratch, Simd, Vector, vectorize};
+use crate::kernel::{Retries, Room, Slot, Tile, Undecided};
+use crate::simd::{Simd, Vector, vectorize};
 
 /// The count of the rarer outcome, on one lane.
 #[inline(always)]
@@ -27,34 +27,33 @@ pub fn one<S: Simd>(
 
 /// Writes the values of the large means, and anything at all for the others.
 pub fn run(law: Law, tile: &Tile, out: &mut [u64]) {
-    let mut room = Scratch::new();
-    let undecided = &mut Undecided::new(&mut room, out.len());
+    let room = &mut Room::new();
     // Spelling out a law lets the compiler drop the others' code, and hoist what is constant.
     macro_rules! first_attempt {
         ($law:expr) => {{
-            let (out, undecided) = (&mut *out, &mut *undecided);
-            vectorize!(tile.cpu(), |simd| first_attempt(simd.wide(), $law, tile, out, undecided))
+            let out = &mut *out;
+            vectorize!(tile.cpu(), |simd| first_attempt(simd.wide(), $law, tile, out, room))
         }};
     }
-    match law {
+    let mut undecided = match law {
         Law::Poisson(Same(mean)) => first_attempt!(Law::Poisson(Same(mean))),
         Law::Binomial(Same(n), Same(p)) => first_attempt!(Law::Binomial(Same(n), Same(p))),
         _ => first_attempt!(law),
-    }
+    };
     if undecided.any() {
-        settle(law, tile, out, undecided);
+        settle(law, tile, out, &mut undecided);
     }
 }
 
 /// Writes the first candidates, and marks those of large means that the squeeze leaves undecided.
 #[inline(always)]
-fn first_attempt<S: Simd>(
+fn first_attempt<'a, S: Simd>(
     simd: S,
     law: Law,
     tile: &Tile,
     out: &mut [u64],
-    undecided: &mut Undecided,
-) {
+    room: &'a mut Room,
+) -> Undecided<'a> {
     // In two passes, since a CPU cannot look past a chain as long as the whole.
     tile.map(
         simd,
@@ -62,7 +61,7 @@ fn first_attempt<S: Simd>(
         #[inline(always)]
         |_, word, out| Quantile::new(word).z().bits().store(out),
     );
-    let columns = law.columns(simd);
+    let (columns, mut undecided) = (law.columns(simd), Undecided::new(room, out.len()));
     tile.map(
         simd,
         out,
@@ -78,6 +77,7 @@ fn first_attempt<S: Simd>(
             laws.value(candidate.count()).store(out);
         },
     );
+    undecided
 }
 
 /// Gives the marked values the full test, and then new candidates until they pass it.

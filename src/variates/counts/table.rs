@@ -4,12 +4,16 @@
 //! where rounding could decide, inversion itself does. So the table changes no value.
 
 use super::inversion::{DOUBT, MAX_TERMS, TAIL, Terms, UNIT, invert};
-use super::{Count, LAYOUT, Law};
-use crate::kernel::{MAX_TILE, MOST_PICKED, Reader, Tile, Undecided};
+use super::{Count, Law};
+use crate::kernel::{Layout, MOST_PICKED, Reader, Room, Tile, Undecided};
 use crate::simd::{Cpu, Scratch, Simd, Steps, Vector, on_one_lane, update, vectorize};
 use alloc::boxed::Box;
 use core::any::Any;
 
+/// Nothing is retried, so a tile can fit the first-level cache.
+const LAYOUT: Layout = super::LAYOUT.in_tiles_of(2048);
+/// Where 0 is likelier than this, it is faster to seek out the other values.
+const MOSTLY_ZERO: f64 = 0.95;
 /// Inverting fewer values than this does not repay the building of a table.
 const WORTH_BUILDING: usize = 64;
 
@@ -80,18 +84,45 @@ impl Table {
     }
 
     fn run<T: Count>(&self, tile: &Tile, out: &mut [T]) {
-        let (mut rank_room, mut room) = (Scratch::<u8, MAX_TILE>::new(), Scratch::new());
+        if self.sums[0] > MOSTLY_ZERO {
+            self.search_few(tile, out)
+        } else {
+            self.rank_all(tile, out)
+        }
+    }
+
+    /// Writes the value of a count of 0, and searches only for words that are too large for that.
+    fn search_few<T: Count>(&self, tile: &Tile, out: &mut [T]) {
+        let limit = ((self.sums[0].min(TAIL) - DOUBT) * (2.0 / UNIT)) as u64;
+        let (len, room) = (out.len(), &mut Room::new());
+        let others = vectorize!(tile.cpu(), |simd| {
+            let (simd, mut others) = (simd.wide(), Undecided::new(room, len));
+            let mut words = tile.blocks(8 * simd.lanes::<u64>());
+            for at in (0..len).step_by(simd.lanes::<u64>()) {
+                others.mark(at, words().vector::<_, u64>(simd, 0).greater(limit));
+            }
+            others
+        });
+        out.fill(T::truncate(self.flip.unwrap_or(0)));
+        self.settle(tile, others, out);
+    }
+
+    fn rank_all<T: Count>(&self, tile: &Tile, out: &mut [T]) {
+        let (mut rank_room, mut room) = (Scratch::<u8, { LAYOUT.tile() }>::new(), Room::new());
         let ranks = rank_room.take(out.len().next_multiple_of(Steps::BLOCK));
-        let unsure = &mut Undecided::new(&mut room, out.len());
         self.rank(tile, ranks);
-        self.widen(tile.cpu(), ranks, out, unsure);
+        let unsure = self.widen(tile.cpu(), ranks, out, &mut room);
+        self.settle(tile, unsure, out);
+    }
+
+    #[inline(always)]
+    fn settle<T: Count>(&self, tile: &Tile, mut unsure: Undecided, out: &mut [T]) {
         if unsure.any() {
             unsure.settle(MOST_PICKED, 0, |picked| {
-                for index in picked.indices[..picked.count].iter().map(|&index| usize::from(index))
-                {
-                    let least = usize::from(ranks[index] - Steps::UNSURE);
-                    let rarer = self.search(tile.cpu(), tile.word(index), least);
-                    out[index] = T::truncate(self.flip.map_or(rarer, |trials| trials - rarer));
+                for &index in &picked.indices[..picked.count] {
+                    let rarer = self.search(tile.cpu(), tile.word(index.into()));
+                    out[usize::from(index)] =
+                        T::truncate(self.flip.map_or(rarer, |trials| trials - rarer));
                 }
                 u64::MAX
             });
@@ -108,30 +139,45 @@ impl Table {
     }
 
     /// Turns ranks into values, and marks those that are unsure.
-    fn widen<T: Count>(&self, cpu: Cpu, ranks: &[u8], out: &mut [T], unsure: &mut Undecided) {
+    fn widen<'a, T: Count>(
+        &self,
+        cpu: Cpu,
+        ranks: &[u8],
+        out: &mut [T],
+        room: &'a mut Room,
+    ) -> Undecided<'a> {
         let flip = self.flip;
-        vectorize!(cpu, |simd| update(
-            simd.wide(),
-            out,
-            #[inline(always)]
-            |at, _| {
-                // The flag is the sign.
-                let rank = Vector::load_narrow(
-                    simd.wide(),
-                    &ranks[at..],
-                    #[inline(always)]
-                    |rank| T::truncate(rank as i8 as u64),
-                );
-                unsure.mark(at, rank.top_bit());
-                if let Some(trials) = flip { rank.constant(trials) - rank } else { rank }
-            }
-        ));
+        vectorize!(cpu, |simd| {
+            let (simd, mut unsure) = (simd.wide(), Undecided::new(room, out.len()));
+            let mut blocks = ranks.chunks_exact(simd.lanes::<T>());
+            update(
+                simd,
+                out,
+                #[inline(always)]
+                |at, _| {
+                    // The flag is the sign.
+                    let rank = Vector::load_narrow(
+                        simd,
+                        blocks.next().expect("the ranks are whole vectors"),
+                        #[inline(always)]
+                        |rank| T::truncate(rank as i8 as u64),
+                    );
+                    unsure.mark(at, rank.top_bit());
+                    if let Some(trials) = flip { rank.constant(trials) - rank } else { rank }
+                },
+            );
+            unsure
+        })
     }
 
-    /// The count of the rarer outcome, which is at least `least`.
+    /// The count of the rarer outcome.
     #[inline]
-    fn search(&self, cpu: Cpu, word: u64, least: usize) -> u64 {
-        let u = (word >> 1) as f64 * UNIT;
+    fn search(&self, cpu: Cpu, word: u64) -> u64 {
+        let least = usize::from(self.steps.of(word) & !Steps::UNSURE);
+        if self.steps.of(word) < Steps::UNSURE {
+            return least as u64;
+        }
+        let u = (word >> 1) as i64 as f64 * UNIT;
         let k = least + self.sums[least..].iter().take_while(|&&sum| sum < u - DOUBT).count();
         if u < TAIL && self.sums[k] > u + DOUBT { k as u64 } else { self.invert(cpu, word) }
     }

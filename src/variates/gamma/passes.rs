@@ -2,7 +2,7 @@
 
 use super::candidate::{Finish, Shape};
 use super::{Shapes, attempt, redraw};
-use crate::kernel::{Column, MAX_TILE, Param, Picked, Slot, Tile, Undecided};
+use crate::kernel::{Column, MAX_TILE, Param, Picked, Room, Slot, Tile, Undecided};
 use crate::simd::{Real, Scratch, Simd, Twice, Vector, update, vectorize};
 use crate::variates::{exponential, open_unit};
 
@@ -14,16 +14,14 @@ pub(super) fn run<T: Real>(
     factor: Param<T>,
     out: &mut [T],
 ) {
-    let mut room = Scratch::new();
-    let undecided = &mut Undecided::new(&mut room, out.len());
-    let squeezes = finish == Finish::Scaled && squeeze_pays(tile, shapes);
-    if squeezes {
-        squeeze(tile, shapes, factor, out, undecided);
-    } else {
-        test_all(tile, shapes, finish, factor, out, undecided);
-    }
+    let (room, squeezes) =
+        (&mut Room::new(), finish == Finish::Scaled && squeeze_pays(tile, shapes));
+    let mut undecided = match squeezes {
+        true => squeeze(tile, shapes, factor, out, room),
+        false => test_all(tile, shapes, finish, factor, out, room),
+    };
     if undecided.any() {
-        settle(tile, shapes, finish, factor, u32::from(!squeezes), out, undecided);
+        settle(tile, shapes, finish, factor, u32::from(!squeezes), out, &mut undecided);
     }
 }
 
@@ -43,121 +41,122 @@ fn squeeze_pays<T: Real>(tile: &Tile, shapes: Shapes<T>) -> bool {
                 .fold(false, |any, &shape| any | (shape == half) | (shape == one)))
 }
 
-/// [`Shapes`], ready to be read in vectors.
-#[derive(Clone, Copy)]
-enum ShapeColumn<'a, S: Simd, T: Real> {
-    Constant(Shape<S, T>),
-    Each(Column<'a, S, T>),
-}
-
-impl<'a, S: Simd, T: Real> ShapeColumn<'a, S, T> {
-    #[inline(always)]
-    fn alternating(simd: S, [even, odd]: [T; 2]) -> Self {
-        Self::Constant(Shape::new(Vector::splat(simd, even).zip(Vector::splat(simd, odd))[0]))
-    }
-
-    #[inline(always)]
-    fn each(simd: S, shapes: &'a [T]) -> Self {
-        Self::Each(Column::new(simd, Param::Each(shapes)))
-    }
-
-    #[inline(always)]
-    fn at(&self, at: usize) -> Shape<S, T> {
-        match self {
-            Self::Constant(shape) => *shape,
-            Self::Each(column) => Shape::new(column.at(at)),
-        }
-    }
+#[inline(always)]
+fn alternating<S: Simd, T: Real>(simd: S, [even, odd]: [T; 2]) -> Shape<S, T> {
+    Shape::new(Vector::splat(simd, even).zip(Vector::splat(simd, odd))[0])
 }
 
 /// Turns each normal into its value where that is sure to be accepted, and marks the others.
-fn squeeze<T: Real>(
+fn squeeze<'a, T: Real>(
     tile: &Tile,
     shapes: Shapes<T>,
     scale: Param<T>,
     out: &mut [T],
-    undecided: &mut Undecided,
-) {
-    #[inline(always)]
-    fn pass<S: Simd, T: Real>(
-        tile: &Tile,
-        shapes: ShapeColumn<S, T>,
-        has_closed_forms: bool,
-        scale: Param<T>,
-        out: &mut [T],
-        undecided: &mut Undecided,
-    ) {
+    room: &'a mut Room,
+) -> Undecided<'a> {
+    match shapes {
+        Shapes::Alternating(shapes) => squeeze_alternating(tile, shapes, scale, out, room),
+        Shapes::Each(each) => squeeze_each(tile, each, false, scale, out, room),
+        Shapes::WithClosedForms(each) => squeeze_each(tile, each, true, scale, out, room),
+    }
+}
+
+fn squeeze_alternating<'a, T: Real>(
+    tile: &Tile,
+    shapes: [T; 2],
+    scale: Param<T>,
+    out: &mut [T],
+    room: &'a mut Room,
+) -> Undecided<'a> {
+    vectorize!(tile.cpu(), |simd| {
+        let (simd, mut undecided) = (Twice(simd), Undecided::new(room, out.len()));
+        let (shape, scale) = (alternating(simd, shapes), Column::new(simd, scale));
+        let mut words = tile.blocks(2 * size_of::<T>() * simd.lanes::<T>());
+        update(
+            simd,
+            out,
+            #[inline(always)]
+            |at, z| {
+                let candidate = shape.candidate(z);
+                let sure = candidate.squeeze(words().even_and_odd(simd, 0)[1]);
+                undecided.mark(at, !sure);
+                z.replace(sure, candidate.value() * scale.at(at))
+            },
+        );
+        undecided
+    })
+}
+
+fn squeeze_each<'a, T: Real>(
+    tile: &Tile,
+    shapes: &[T],
+    has_closed_forms: bool,
+    scale: Param<T>,
+    out: &mut [T],
+    room: &'a mut Room,
+) -> Undecided<'a> {
+    vectorize!(tile.cpu(), |simd| {
+        let (simd, mut undecided) = (Twice(simd), Undecided::new(room, out.len()));
+        let (shapes, scale) = (Column::new(simd, Param::Each(shapes)), Column::new(simd, scale));
+        let mut words = tile.blocks(2 * size_of::<T>() * simd.lanes::<T>());
         // Each root and reciprocal is begun a step early, since they are slow.
-        let mut next = shapes.at(0);
-        let simd = next.shape.simd;
-        let (scale, mut words) = (Column::new(simd, scale), tile.blocks(2 * Vector::<S, T>::BYTES));
+        let mut next = Shape::new(shapes.at(0));
         update(
             simd,
             out,
             #[inline(always)]
             |at, z| {
                 let (candidate, shape) = (next.candidate(z), next.shape);
-                let coin = words().even_and_odd(simd, 0)[1];
-                let (mut value, mut sure) = (candidate.value(), candidate.squeeze(coin));
-                if let ShapeColumn::Each(_) = shapes {
-                    next = shapes.at(at + simd.lanes::<T>());
-                    let positive = shape.greater(0.0);
-                    (value, sure) = (value.keep(positive), (sure & !shape.less(1.0)) | !positive);
-                    let (half, one) = (shape.equals(0.5), shape.equals(1.0));
-                    if has_closed_forms && (half | one).any() {
-                        (value, sure) = (value.replace(half, z * z * 0.5), sure | half | one);
-                        if one.any() {
-                            value = value.replace(one, exponential::<S, T>(tile.retries(at), coin));
-                        }
+                next = Shape::new(shapes.at(at + simd.lanes::<T>()));
+                let (coin, positive) = (words().even_and_odd(simd, 0)[1], shape.greater(0.0));
+                let mut value = candidate.value().keep(positive);
+                let mut sure = (candidate.squeeze(coin) & !shape.less(1.0)) | !positive;
+                let (half, one) = (shape.equals(0.5), shape.equals(1.0));
+                if has_closed_forms && (half | one).any() {
+                    (value, sure) = (value.replace(half, z * z * 0.5), sure | half | one);
+                    if one.any() {
+                        value = value.replace(one, exponential::<_, T>(tile.retries(at), coin));
                     }
                 }
                 undecided.mark(at, !sure);
                 z.replace(sure, value * scale.at(at))
             },
         );
-    }
-    match shapes {
-        Shapes::Alternating(shapes) => vectorize!(tile.cpu(), |simd| {
-            pass(tile, ShapeColumn::alternating(Twice(simd), shapes), false, scale, out, undecided)
-        }),
-        Shapes::Each(each) | Shapes::WithClosedForms(each) => vectorize!(tile.cpu(), |simd| {
-            let has_closed_forms = matches!(shapes, Shapes::WithClosedForms(_));
-            pass(
-                tile,
-                ShapeColumn::each(Twice(simd), each),
-                has_closed_forms,
-                scale,
-                out,
-                undecided,
-            )
-        }),
-    }
+        undecided
+    })
 }
 
 /// Gives every normal the full test, whose margin a shape below 1 needs, and marks the rejected.
 #[inline(never)]
-fn test_all<T: Real>(
+fn test_all<'a, T: Real>(
     tile: &Tile,
     shapes: Shapes<T>,
     finish: Finish,
     factor: Param<T>,
     out: &mut [T],
-    undecided: &mut Undecided,
-) {
+    room: &'a mut Room,
+) -> Undecided<'a> {
     vectorize!(tile.cpu(), |simd| {
-        let (simd, tile, mut room) = (simd.wide(), &{ *tile }, Scratch::<T, MAX_TILE>::new());
-        let shapes = match shapes {
-            Shapes::Alternating(shapes) => ShapeColumn::alternating(simd, shapes),
-            Shapes::Each(each) | Shapes::WithClosedForms(each) => ShapeColumn::each(simd, each),
+        let (simd, tile, mut scratch) = (simd.wide(), &{ *tile }, Scratch::<T, MAX_TILE>::new());
+        let mut undecided = Undecided::new(room, out.len());
+        let (constant, column) = match shapes {
+            Shapes::Alternating(shapes) => {
+                let shape = alternating(simd, shapes);
+                (Some(shape), Column::repeating(shape.shape))
+            }
+            Shapes::Each(each) | Shapes::WithClosedForms(each) => {
+                (None, Column::new(simd, Param::Each(each)))
+            }
         };
-        let margins = room.take(out.len().next_multiple_of(simd.lanes::<T>()));
+        let margins = scratch.take(out.len().next_multiple_of(simd.lanes::<T>()));
         update(
             simd,
             out,
             #[inline(always)]
             |at, z| {
-                let (candidate, coin) =
-                    (shapes.at(at).candidate(z), tile.even_and_odd(simd, at)[1]);
+                let shape =
+                    if let Some(shape) = constant { shape } else { Shape::new(column.at(at)) };
+                let (candidate, coin) = (shape.candidate(z), tile.even_and_odd(simd, at)[1]);
                 let margin = candidate.margin(open_unit(tile.retries(at), Slot::Coin, coin));
                 margin.store(&mut margins[at..]);
                 undecided.mark(at, !candidate.is_accepted(margin));
@@ -170,11 +169,11 @@ fn test_all<T: Real>(
             out,
             #[inline(always)]
             |at, value| {
-                let margin = Vector::load(simd, &margins[at..]);
-                finish.of(value, shapes.at(at).shape, margin, factor.at(at))
+                finish.of(value, column.at(at), Vector::load(simd, &margins[at..]), factor.at(at))
             },
         );
-    });
+        undecided
+    })
 }
 
 /// Gives the marked values the full test, with new candidates after attempt 0, until they pass it.

@@ -111,7 +111,7 @@ impl Halves {
             |at, word, out| {
                 let (value, reject) = self.attempt(word);
                 value.store(out);
-                self.blocks.mark(rejected, at, reject);
+                rejected.mark(at, reject);
             },
         ));
     }
@@ -133,7 +133,7 @@ impl Halves {
                     let (top, reject) = numbers(blocks, word);
                     let number = top << 8 | Vector::load_narrow(word.simd, &bytes[at..], u64::from);
                     (number + self.low).store(out);
-                    blocks.mark(rejected, at, reject | number.greater(self.last));
+                    rejected.mark(at, reject | number.greater(self.last));
                 },
             ));
         });

@@ -79,7 +79,10 @@ impl Span<u32> {
             |at, word, out| {
                 let (value, reject) = self.attempt(word);
                 value.store(out);
-                self.mark(marks, at, reject);
+                // Where rejections are common, a branch on them would often be mispredicted.
+                if self.threshold >> 23 != 0 || reject.any() {
+                    marks.mark(at, reject);
+                }
             },
         ));
         if rejected.any() {
@@ -118,14 +121,6 @@ impl Span<u32> {
                 .replace((earlier * u64::from(self.len)).less(u64::from(self.threshold)), word);
         }
         word
-    }
-
-    #[inline(always)]
-    pub fn mark<S: Simd, W: Unsigned>(self, rejected: &mut Undecided, at: usize, mask: Mask<S, W>) {
-        // Where rejections are common, a branch on them would often be mispredicted.
-        if self.threshold >> 23 != 0 || mask.any() {
-            rejected.mark(at, mask);
-        }
     }
 }
 
