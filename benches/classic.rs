@@ -16,6 +16,8 @@ fn compare<G: Classic>(c: &mut Criterion, name: &str, mut generator: G) {
 }
 
 fn classic(c: &mut Criterion) {
+    compare(c, "mt19937", Mt19937::default());
+    compare(c, "mt19937-64", Mt19937_64::default());
     compare(c, "xoshiro128ss", Xoshiro128StarStar::from_seed(1));
     compare(c, "sfc32", Sfc32::from_seed(1));
     compare(c, "jsf32", Jsf32::from_seed(1));
@@ -35,5 +37,13 @@ fn classic(c: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, classic);
+fn twister(c: &mut Criterion) {
+    let (mut narrow, mut wide) = (Mt19937::default(), Mt19937_64::default());
+    let mut floats = [0.0; 4096];
+    c.bench_function("mt19937/fill_f64", |b| b.iter(|| narrow.fill_f64(black_box(&mut floats))));
+    c.bench_function("mt19937/farthest jump", |b| b.iter(|| narrow.advance(u128::MAX)));
+    c.bench_function("mt19937-64/farthest jump", |b| b.iter(|| wide.advance(u128::MAX)));
+}
+
+criterion_group!(benches, classic, twister);
 criterion_main!(benches);

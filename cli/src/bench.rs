@@ -6,6 +6,8 @@ use crate::sampling::Machine;
 use anyhow::{Result, anyhow, ensure};
 use bytemuck::Pod;
 use clap::Args;
+use lanerand::Backend;
+use lanerand::classic::{Classic, Mt19937};
 use lanerand::prelude::*;
 use std::hint::black_box;
 use std::io::{self, Write};
@@ -38,7 +40,16 @@ impl Bench {
         Bits::new().par_fill(&mut engine, &mut large);
 
         let out = &mut io::stdout().lock();
-        writeln!(out, "backend {}; GB/s, and times mt19937 (the rand_mt crate)", engine.backend())?;
+        writeln!(
+            out,
+            "backend {}; GB/s, and times scalar mt19937 (the rand_mt crate)",
+            engine.backend()
+        )?;
+        writeln!(
+            out,
+            "mt19937, vector is lanerand's of the same sequence, on {}",
+            Backend::best()
+        )?;
         writeln!(out, "\nin cache (16 KiB), one thread")?;
         chart(out, self.jobs(false)?, &mut large[..IN_CACHE_BYTES / 8])?;
         let size = if self.mib == 1024 { "1 GiB".to_owned() } else { format!("{} MiB", self.mib) };
@@ -52,11 +63,16 @@ impl Bench {
     }
 
     fn jobs(&self, parallel: bool) -> Result<Vec<Job>> {
-        let mut twister = rand_mt::Mt::new(42);
+        let (mut scalar, mut vector) = (rand_mt::Mt::new(42), Mt19937::from_seed(42));
+        let fill_vector = if parallel { Mt19937::par_fill } else { Mt19937::fill };
         let mut jobs: Vec<Job> = vec![
             (
                 "mt19937 bits".into(),
-                Box::new(move |out| twister.fill_bytes(bytemuck::cast_slice_mut(out))),
+                Box::new(move |out| scalar.fill_bytes(bytemuck::cast_slice_mut(out))),
+            ),
+            (
+                "mt19937, vector".into(),
+                Box::new(move |out| fill_vector(&mut vector, bytemuck::cast_slice_mut(out))),
             ),
             ("memset".into(), Box::new(|out| bytemuck::cast_slice_mut(out).fill(black_box(1_u8)))),
         ];

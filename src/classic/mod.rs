@@ -30,6 +30,7 @@ mod range;
 mod seeding;
 mod sfc32;
 mod subtract_with_carry;
+mod twister;
 mod xor128;
 mod xoshiro;
 
@@ -43,6 +44,7 @@ pub use range::{Range15, RangeMethod};
 pub use seeding::Xmur3;
 pub use sfc32::Sfc32;
 pub use subtract_with_carry::{Ranlux24Base, Ranlux48Base, SubtractWithCarry};
+pub use twister::{MersenneTwister, Mt19937, Mt19937_64};
 pub use xor128::Xor128;
 pub use xoshiro::{Xoshiro128, Xoshiro128StarStar, Xoshiro128StarStarV1_0};
 
@@ -86,24 +88,7 @@ pub trait Classic: Clone + Send + Sync {
     /// The same outputs as [`fill`](Self::fill), on rayon's current pool if the generator can jump
     /// and `out` is long enough for that to pay.
     fn par_fill(&mut self, out: &mut [Self::Output]) {
-        let piece_len = self.jump_cost().map_or(out.len(), |nanoseconds| {
-            let cost = size_of::<Self::Output>() * 2;
-            threads::piece_len(
-                out.len(),
-                cost,
-                nanoseconds.saturating_mul(threads::COST_PER_NANOSECOND),
-            )
-        });
-        if piece_len == out.len() {
-            return self.fill(out);
-        }
-        let last = threads::for_each_piece(out, piece_len, |first, piece| {
-            let mut generator = self.clone();
-            generator.advance(first as u128);
-            generator.fill(piece);
-            generator
-        });
-        *self = last.expect("there are several pieces");
+        par_fill_with(self, out, Self::fill);
     }
 
     /// The next output over 2^`BITS`, in [0, 1): what the JavaScript listings and Boost return.
@@ -116,6 +101,28 @@ pub trait Classic: Clone + Send + Sync {
         let dropped = Self::BITS.saturating_sub(f64::MANTISSA_DIGITS);
         (output.into() >> dropped) as f64 / (1_u64 << (Self::BITS - dropped)) as f64
     }
+}
+
+/// Runs `fill` on pieces of `out`. It must take as many bytes of outputs as it writes.
+fn par_fill_with<G: Classic, T: Send>(
+    generator: &mut G,
+    out: &mut [T],
+    fill: fn(&mut G, &mut [T]),
+) {
+    let piece_len = generator.jump_cost().map_or(out.len(), |nanoseconds| {
+        let start_cost = nanoseconds.saturating_mul(threads::COST_PER_NANOSECOND);
+        threads::piece_len(out.len(), size_of::<T>() * 2, start_cost)
+    });
+    if piece_len == out.len() {
+        return fill(generator, out);
+    }
+    let last = threads::for_each_piece(out, piece_len, |first, piece| {
+        let mut generator = generator.clone();
+        generator.advance((first * size_of::<T>() / size_of::<G::Output>()) as u128);
+        fill(&mut generator, piece);
+        generator
+    });
+    *generator = last.expect("there are several pieces");
 }
 
 fn step(generator: &mut impl Classic, n: u128) {

@@ -48,7 +48,7 @@ pub fn against_next(input: &mut Unstructured) -> Result<()> {
     lags.sort_unstable();
     let (operation, state): (_, [u32; 4]) = (*input.choose(Operation::ALL)?, input.arbitrary()?);
     let (seed, carry) = (state[0], state[1] % 2 == 1);
-    match input.int_in_range(0..=19)? {
+    match input.int_in_range(0..=21)? {
         0 => valid(Xoshiro128StarStar::from_state(state), input),
         1 => valid(Xoshiro128StarStarV1_0::from_state(state), input),
         2 => check(Sfc32::from_state(state), input),
@@ -72,6 +72,12 @@ pub fn against_next(input: &mut Unstructured) -> Result<()> {
         }
         15 => valid(BoostLaggedFibonacci::from_seed([lags[0], lags[1]], seed), input),
         16 | 17 => valid(LaggedFibonacci::<u32>::from_seed(&lags, operation, seed.into()), input),
+        18 => check(Mt19937::from_seed_seq(&state), input),
+        19 => {
+            let mut terms = Mt19937_64::from_seed(seed.into()).state().0.to_vec();
+            terms[..state[2] as usize % 313].fill(0);
+            valid(Mt19937_64::from_state(&terms, state[3] as usize % 313), input)
+        }
         _ => valid(LaggedFibonacci::<u64>::from_seed(&lags, operation, seed.into()), input),
     }
 }

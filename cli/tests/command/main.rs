@@ -173,6 +173,11 @@ fn bad_input_names_its_cause_and_leaves_files_alone() {
         ("classic lfg --seed 1 --lags 55,24", "increasing"),
         ("classic lfg --state 2,4 --lags 1,2", "odd word"),
         ("classic lfg --seed 1 --bits 16", "32 or 64"),
+        ("classic lfg --key 1", "only from --state or --seed or --seed-text"),
+        ("classic mt19937 --state 1,2", "624 words"),
+        ("classic mt19937 --key=", "at least one word"),
+        ("classic mt19937-64 --python-seed 1", "only from"),
+        ("classic mt19937-64 --seed 1 --float53", "only mt19937"),
     ] {
         let output =
             spawn(&format!("{arguments} -o old"), folder.path()).wait_with_output().unwrap();
@@ -239,6 +244,12 @@ fn binary_output_to_a_terminal_is_refused() {
 #[test]
 fn classic_prints_the_known_answers() {
     for (arguments, first) in [
+        ("mt19937 --seed 5489 --skip 9999", "4123659995"),
+        ("mt19937 --seed 0x1_0000_1571", "3499211612"),
+        ("MT19937-64 --seed 5489 --skip 9999", "9981545732273789042"),
+        ("mt19937 --key 0x123,0x234,0x345,0x456", "1067595299"),
+        ("mt19937 --seed 42 --float53 --skip 1", "0.9507143064099162"),
+        ("mt19937 --python-seed -42 --float53", "0.6394267984578837"),
         ("xoshiro128ss --state 1,2,3,4", "11520"),
         ("xoshiro128ss --seed 0", "3737715805"),
         ("xoshiro128ss-1.0 --seed-text apples", "2170812562"),
@@ -274,6 +285,27 @@ fn classic_prints_the_known_answers() {
     ] {
         assert_eq!(text(&format!("classic {arguments} -n 1")).trim(), first, "{arguments}");
     }
+}
+
+#[test]
+fn the_twisters_start_as_the_librarys_do() {
+    use lanerand::classic::*;
+    #[track_caller]
+    fn check<G: Classic>(arguments: &str, mut generator: G) {
+        let raw = bytes(&format!("classic {arguments} -n 700 --format raw"));
+        let expected: Vec<_> = (0..700).map(|_| generator.next()).collect();
+        assert!(raw == bytemuck::cast_slice::<_, u8>(&expected), "{arguments}");
+    }
+    check("mt19937 --seed-text é", Mt19937::from_python_text("é"));
+    check("mt19937 --seed-seq 1,-1", Mt19937::from_seed_seq(&[1, u32::MAX]));
+    check("mt19937-64 --seed-seq=", Mt19937_64::from_seed_seq(&[]));
+    check("mt19937-64 --key 1e19,2", Mt19937_64::from_key(&[10_u64.pow(19), 2]).unwrap());
+
+    let mut rng = Mt19937::default();
+    let terms = |rng: &Mt19937| format!("{:?}", rng.state().0).replace(['[', ' ', ']'], "");
+    check(&format!("mt19937 --state {}", terms(&rng)), rng.clone());
+    rng.advance(5);
+    check(&format!("mt19937 --state {},5", terms(&rng)), rng);
 }
 
 #[test]
@@ -316,7 +348,7 @@ fn info_and_bench_name_the_backend_in_use() {
     );
     let chart = text("bench --mib 1 --threads 1");
     assert!(
-        [best.name(), "mt19937 bits", "memset", "lfg bits", "1 MiB"]
+        [best.name(), "mt19937 bits", "mt19937, vector", "memset", "lfg bits", "1 MiB"]
             .iter()
             .all(|word| chart.contains(word))
     );

@@ -1,14 +1,22 @@
 //! `lanerand classic`.
 
+mod sources;
+
 use crate::number::{integer, list, word};
-use crate::source::{Consumer, Source};
+use crate::source::Consumer;
 use crate::value::Value;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
 use lanerand::classic::*;
+use sources::{Floats, Floats53, Outputs};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Name {
+    /// std::mt19937, Python's random and NumPy's RandomState; --seed is as in C++ and NumPy
+    Mt19937,
+    /// std::mt19937_64
+    #[value(name = "mt19937-64", alias = "mt19937_64")]
+    Mt19937_64,
     /// xoshiro128** 1.1; --seed is SplitMix64
     Xoshiro128ss,
     /// The withdrawn 1.0, as in the JavaScript listing
@@ -55,15 +63,27 @@ pub struct Sequence {
     /// Use the generator's published seeding
     #[arg(long, group = "start", value_name = "N", allow_hyphen_values = true)]
     seed: Option<String>,
-    /// Seed from xmur3, as the JavaScript listings do
+    /// Seed from xmur3, as the JavaScript listings do; for mt19937, as Python does
     #[arg(long, group = "start", value_name = "T", allow_hyphen_values = true)]
     seed_text: Option<String>,
-    /// Start after this many outputs
+    /// Seed a Mersenne Twister as C++ does from a std::seed_seq
+    #[arg(long, group = "start", value_name = "A,B,...", allow_hyphen_values = true)]
+    seed_seq: Option<String>,
+    /// Seed a Mersenne Twister by init_by_array, as NumPy's RandomState does from a list
+    #[arg(long, group = "start", value_name = "A,B,...", allow_hyphen_values = true)]
+    key: Option<String>,
+    /// Seed mt19937 as Python's random.seed does from an integer
+    #[arg(long, group = "start", value_name = "N", allow_hyphen_values = true)]
+    python_seed: Option<String>,
+    /// Start after this many values
     #[arg(long, value_name = "N", default_value = "0", value_parser = integer::<u128>, allow_hyphen_values = true)]
     skip: u128,
     /// Write each output as a float in [0, 1)
     #[arg(long)]
     float: bool,
+    /// Write mt19937's floats of 53 bits from two outputs, which are random() in Python and NumPy
+    #[arg(long, conflicts_with = "float")]
+    float53: bool,
     /// Two to four increasing lags [default: 273,607]
     #[arg(long, value_name = "J,K[,...]", allow_hyphen_values = true)]
     lags: Option<String>,
@@ -86,12 +106,14 @@ impl Sequence {
             self.name == Name::Lfg || self.op.is_none() && self.bits.is_none(),
             "only lfg takes --op and --bits"
         );
+        ensure!(self.name == Name::Mt19937 || !self.float53, "only mt19937 takes --float53");
 
         /// Builds from whichever of the listed starts was given.
         macro_rules! start {
-            ($($flag:ident => $build:expr),*) => {{
+            ($($flag:ident => $build:expr),*) => { start!(write: $($flag => $build),*) };
+            ($write:ident: $($flag:ident => $build:expr),*) => {{
                 $(if self.$flag.is_some() {
-                    return self.write($build, consumer);
+                    return self.$write($build, consumer);
                 })*
                 let flags = [$(concat!("--", stringify!($flag))),*].join(" or ").replace('_', "-");
                 bail!("this generator starts only from {flags}")
@@ -111,6 +133,14 @@ impl Sequence {
                     seed_text => <$type>::from_state(hashed())?)
             };
         }
+        macro_rules! lagged {
+            ($word:ty) => {{
+                let (lags, operation) = (self.lags()?, self.op.unwrap_or(Operation::Add));
+                let seeded = |seed| LaggedFibonacci::<$word>::from_seed(&lags, operation, seed);
+                start!(state => LaggedFibonacci::<$word>::from_history(&lags, operation, &self.words()?)?,
+                    seed => seeded(self.seed()?)?, seed_text => seeded(hashed().into())?)
+            }};
+        }
         macro_rules! minstd {
             ($type:ty) => {
                 start!(state => <$type>::from_state(self.word()?)?, seed => <$type>::from_seed(self.seed()?),
@@ -118,6 +148,14 @@ impl Sequence {
             };
         }
         match self.name {
+            Name::Mt19937 => start!(write_mt19937: state => self.twister()?,
+                seed => Mt19937::from_seed(self.low_seed()?), seed_text => Mt19937::from_python_text(text),
+                seed_seq => Mt19937::from_seed_seq(&self.seed_seq()?), key => Mt19937::from_key(&self.key()?)?,
+                python_seed => Mt19937::from_python_seed(self.python_seed()?)),
+            Name::Mt19937_64 => {
+                start!(state => self.twister::<u64>()?, seed => Mt19937_64::from_seed(self.seed()?),
+                seed_seq => Mt19937_64::from_seed_seq(&self.seed_seq()?), key => Mt19937_64::from_key(&self.key()?)?)
+            }
             Name::Xoshiro128ss => four_words!(Xoshiro128StarStar),
             Name::Xoshiro128ssV1_0 => four_words!(Xoshiro128StarStarV1_0),
             Name::Jsf32 => four_words!(Jsf32),
@@ -127,19 +165,19 @@ impl Sequence {
                 seed_text => Sfc32::from_text(text))
             }
             Name::Sfc32Js => start!(state => Sfc32::from_js_state(self.state()?),
-                seed => Sfc32::from_js_seed(self.js_seed()?), seed_text => Sfc32::from_text(text)),
+                seed => Sfc32::from_js_seed(self.low_seed()?), seed_text => Sfc32::from_text(text)),
             Name::Mulberry32 => start!(state => Mulberry32::from_seed(self.word()?),
-                seed => Mulberry32::from_seed(self.js_seed()?), seed_text => Mulberry32::from_text(text)),
+                seed => Mulberry32::from_seed(self.low_seed()?), seed_text => Mulberry32::from_text(text)),
             Name::Xmur3 => start!(seed_text => Xmur3::from_text(text)),
             Name::Minstd => minstd!(MinstdRand),
             Name::Minstd0 => minstd!(MinstdRand0),
-            Name::Lcg48271Masked => lcg!(Lcg48271Masked, js_seed),
-            Name::Mcg741103597 => lcg!(Mcg741103597, js_seed),
-            Name::Mcg1597334677 => lcg!(Mcg1597334677, js_seed),
+            Name::Lcg48271Masked => lcg!(Lcg48271Masked, low_seed),
+            Name::Mcg741103597 => lcg!(Mcg741103597, low_seed),
+            Name::Mcg1597334677 => lcg!(Mcg1597334677, low_seed),
             Name::Msvc => lcg!(Msvc, seed),
             Name::Lfg => match self.bits.unwrap_or(32) {
-                32 => self.write(self.lagged::<u32>()?, consumer),
-                64 => self.write(self.lagged::<u64>()?, consumer),
+                32 => lagged!(u32),
+                64 => lagged!(u64),
                 bits => bail!("bits must be 32 or 64, but is {bits}"),
             },
             Name::BoostLfg => {
@@ -159,9 +197,25 @@ impl Sequence {
         word(self.seed.as_deref().unwrap_or_default()).context("--seed")
     }
 
-    /// JavaScript's operators take the low 32 bits of any whole number, such as `Date.now()`.
-    fn js_seed(&self) -> Result<u32> {
+    /// `std::mt19937` and JavaScript's operators take the low 32 bits of a seed, such as a time.
+    fn low_seed(&self) -> Result<u32> {
         self.seed::<u64>().map(|seed| seed as u32)
+    }
+
+    /// Python drops the sign.
+    fn python_seed(&self) -> Result<u128> {
+        let text = self.python_seed.as_deref().unwrap_or_default();
+        integer(text.strip_prefix('-').unwrap_or(text)).context("--python-seed")
+    }
+
+    /// `std::seed_seq` keeps the low 32 bits of each.
+    fn seed_seq(&self) -> Result<Vec<u32>> {
+        let low = |text: &str| word::<u64>(text).map(|seed| seed as u32);
+        list(self.seed_seq.as_deref().unwrap_or_default(), low).context("--seed-seq")
+    }
+
+    fn key<T: Word>(&self) -> Result<Vec<T>> {
+        list(self.key.as_deref().unwrap_or_default(), word).context("--key")
     }
 
     fn words<T: Word>(&self) -> Result<Vec<T>> {
@@ -195,15 +249,21 @@ impl Sequence {
         list(self.lags.as_deref().unwrap_or("273,607"), integer).context("--lags")
     }
 
-    fn lagged<W: Word + Output>(&self) -> Result<LaggedFibonacci<W>> {
-        let (lags, operation) = (self.lags()?, self.op.unwrap_or(Operation::Add));
-        Ok(match (&self.state, &self.seed_text) {
-            (Some(_), _) => LaggedFibonacci::from_history(&lags, operation, &self.words()?)?,
-            (_, Some(text)) => {
-                LaggedFibonacci::from_seed(&lags, operation, Xmur3::from_text(text).next().into())?
-            }
-            _ => LaggedFibonacci::from_seed(&lags, operation, self.seed()?)?,
-        })
+    fn twister<W: Word + Output>(&self) -> Result<MersenneTwister<W>> {
+        let (words, n) = (self.words::<W>()?, MersenneTwister::<W>::TERMS);
+        let position = match words.get(n..) {
+            Some([]) => n,
+            Some(&[position]) => position.into().try_into()?,
+            _ => bail!("--state must be {n} words and perhaps a position, but has {}", words.len()),
+        };
+        Ok(MersenneTwister::from_state(&words[..n], position)?)
+    }
+
+    fn write_mt19937(&self, generator: Mt19937, consumer: impl Consumer) -> Result<()> {
+        match self.float53 {
+            true => consumer.consume(&mut Floats53(Outputs { generator, skip: self.skip })),
+            false => self.write(generator, consumer),
+        }
     }
 
     fn write<G: Classic<Output: Value>>(
@@ -227,33 +287,3 @@ impl Sequence {
 trait Word: TryFrom<u128> + TryFrom<i128> {}
 impl Word for u32 {}
 impl Word for u64 {}
-
-struct Outputs<G> {
-    generator: G,
-    skip: u128,
-}
-
-impl<G: Classic> Source<G::Output> for Outputs<G> {
-    fn start(&mut self, count: Option<u128>) -> Result<u128> {
-        self.generator.advance(self.skip);
-        Ok(count.unwrap_or(u128::MAX))
-    }
-
-    fn fill(&mut self, out: &mut [G::Output]) {
-        self.generator.par_fill(out);
-    }
-}
-
-struct Floats<G: Classic>(Outputs<G>, Vec<G::Output>);
-
-impl<G: Classic> Source<f64> for Floats<G> {
-    fn start(&mut self, count: Option<u128>) -> Result<u128> {
-        self.0.start(count)
-    }
-
-    fn fill(&mut self, out: &mut [f64]) {
-        self.1.resize(out.len(), bytemuck::Zeroable::zeroed());
-        self.0.fill(&mut self.1);
-        out.iter_mut().zip(&self.1).for_each(|(out, &output)| *out = G::to_float(output));
-    }
-}
