@@ -129,6 +129,9 @@ impl<S: Simd, T: Real> Vector<S, T> {
         let mut sum = self.constant(coefficients[N - 1]);
         for power in (0..N - 1).rev() {
             sum = sum.mul_add(self, coefficients[power]);
+            if N > 3 {
+                sum = sum.in_step();
+            }
         }
         sum
     }
@@ -138,7 +141,7 @@ impl<S: Simd, T: Real> Vector<S, T> {
     pub fn paired_polynomial<const N: usize>(self, pairs: [[f64; 2]; N]) -> Self {
         let mut sum = self.polynomial(pairs[N - 1]);
         for pair in (0..N - 1).rev() {
-            sum = sum.mul_add(self * self, self.polynomial(pairs[pair]));
+            sum = sum.mul_add(self * self, self.polynomial(pairs[pair])).in_step();
         }
         sum
     }
