@@ -4,6 +4,7 @@
 //! among 20 million `f64`s.
 //! `scripts/fit_polynomials.py` refits the coefficients.
 
+use super::rarely;
 use crate::simd::{Real, Simd, Vector};
 use core::f64::consts::{LN_2, LOG2_E};
 
@@ -50,6 +51,15 @@ impl<S: Simd, T: Real> Vector<S, T> {
         if self.abs().less(Self::PLAIN_EXP).all() {
             return self.exp_of_moderate();
         }
+        rarely(
+            self.simd,
+            #[inline(always)]
+            move || self.exp_of_any(),
+        )
+    }
+
+    #[inline(always)]
+    fn exp_of_any(self) -> Self {
         // Beyond this every result is zero or infinite.
         let limit = 1.25 * Self::PLAIN_EXP;
         let (k, excess) = self.min(limit).max(-limit).reduce();

@@ -7,6 +7,7 @@
 //! among 20 million `f64`s.
 //! `scripts/fit_polynomials.py` refits the coefficients.
 
+use super::rarely;
 use crate::simd::{Real, Simd, Vector};
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
@@ -46,6 +47,15 @@ impl<S: Simd, T: Real> Vector<S, T> {
         if ordinary.all() {
             return self.ln_unchecked();
         }
+        rarely(
+            self.simd,
+            #[inline(always)]
+            move || self.ln_of_any(),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn ln_of_any(self) -> Self {
         let (begun, doublings) = self.begin_ln_of_positive();
         begun
             .finish_with(begun.k() - doublings)

@@ -140,7 +140,7 @@ impl<S: Simd, T: Real> Vector<S, T> {
     #[inline(always)]
     fn tail_quantile(self) -> Self {
         let tail = self.min(self.constant(1.0) - self);
-        let r = (tail.ln() * -2.0).sqrt();
+        let r = (tail.ln_of_any() * -2.0).sqrt();
         let correction = if T::IS_SINGLE { r.rational(&TAIL_F32) } else { r.rational(&TAIL_F64) };
         let size = (r - correction).replace(!tail.greater(0.0), f64::INFINITY);
         size.replace(self.less(0.5), -size).replace(tail.less(0.0) | self.is_nan(), f64::NAN)
