@@ -10,6 +10,7 @@ use crate::simd::{Mask, Scratch, Simd, Twice, Unsigned, Vector, for_each_block, 
 use crate::variates::integers::{Word, below};
 use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// Up to this population the words have 32 bits. Beyond it too many would be rejected.
 const SHORT_WORDS_UP_TO: u64 = 1 << 28;
@@ -23,7 +24,7 @@ impl Engine {
     #[track_caller]
     pub fn shuffle<T>(&mut self, values: &mut [T]) {
         let len = values.len();
-        self.steps(len as u64, len, &mut |first, others| {
+        self.shuffle_steps(len as u64, 0..len, &mut |first, others| {
             // With its end spelled out, the range of places needs no checks, and the loop unrolls.
             let values = &mut *values;
             assert!(first + others.len() <= values.len());
@@ -55,7 +56,7 @@ impl Engine {
         values.iter_mut().zip(0..).for_each(|(value, number)| *value = number);
         let slots = count.checked_mul(4).and_then(usize::checked_next_power_of_two);
         let mut touched = if values.len() as u64 == population { vec![] } else { zeros(slots)? };
-        self.steps(population, count, &mut |first, others| {
+        self.shuffle_steps(population, 0..count, &mut |first, others| {
             for (place, &other) in (first..).zip(others) {
                 if other < values.len() as u64 {
                     values.swap(place, other as usize);
@@ -69,30 +70,56 @@ impl Engine {
         Ok(values)
     }
 
-    /// Makes the first `count` steps: calls `swap` with the first place of a run of steps, and the
-    /// other place of each. Knowing those ahead lets the CPU wait for many of them at once.
+    /// Some steps of a [`shuffle`](Self::shuffle) of `len` values that are not in one slice.
+    ///
+    /// Step `i` swaps place `i` with one from `i` on. `swap` gets the first place of a run of steps,
+    /// and the other place of each. Steps `0..a` and then `a..len` make the whole shuffle.
+    ///
+    /// # Panics
+    ///
+    /// If the steps pass `len`, or the end of the stream.
     #[track_caller]
-    fn steps(&mut self, population: u64, count: usize, swap: &mut dyn FnMut(usize, &[u64])) {
-        match count {
+    pub fn shuffle_steps(
+        &mut self,
+        len: u64,
+        steps: Range<usize>,
+        swap: &mut dyn FnMut(usize, &[u64]),
+    ) {
+        assert!(steps.end as u64 <= len, "a shuffle has one step for each place");
+        match steps.len() {
             0 => {}
-            _ if population <= SHORT_WORDS_UP_TO => self.steps_with::<u32>(population, count, swap),
-            _ => self.steps_with::<u64>(population, count, swap),
+            _ if len <= SHORT_WORDS_UP_TO => self.steps_with::<u32>(len, steps, swap),
+            _ => self.steps_with::<u64>(len, steps, swap),
         }
     }
 
+    /// Moves on as if `steps` steps of shuffles of `len` values had been made.
+    ///
+    /// # Errors
+    ///
+    /// If that would pass the end of the stream.
+    pub fn skip_shuffle(&mut self, len: u64, steps: u128) -> Result<(), Error> {
+        let short = len <= SHORT_WORDS_UP_TO;
+        self.skip(
+            if short { const { Layout::of::<u32>(1) } } else { const { Layout::of::<u64>(1) } },
+            steps,
+        )
+    }
+
+    /// Knowing a run of other places ahead lets the CPU wait for many of them at once.
     #[track_caller]
     fn steps_with<W: Word + Unsigned>(
         &mut self,
         population: u64,
-        count: usize,
+        steps: Range<usize>,
         swap: &mut dyn FnMut(usize, &[u64]),
     ) {
         let layout = const { Layout::of::<W>(1) };
-        let span = self.expect_span(layout, count);
+        let span = self.expect_span(layout, steps.len());
         self.reader.seek(span.start);
         let mut room = Scratch::<u64, RUN>::new();
-        for first in (0..count).step_by(RUN) {
-            let others = room.take(RUN.min(count - first));
+        for first in steps.clone().step_by(RUN) {
+            let others = room.take(RUN.min(steps.end - first));
             let tile = &self.reader.tile(layout, others.len());
             other_places::<W>(tile, first as u64, population, others);
             swap(first, others);
