@@ -1,15 +1,26 @@
 """NumPy arrays of random numbers at SIMD speed, the same on every CPU and thread count.
 
 >>> import lanerand
->>> lanerand.Engine(42).normal(size=(2, 3)).shape
+>>> lanerand.default_rng(42).normal(size=(2, 3)).shape
 (2, 3)
 """
 
-from . import _native
-from ._arguments import whole_number
-from ._engine import Engine
+from . import _native, math
+from ._bit_generator import BitGenerator
+from ._engine import Engine, default_rng
+from ._sobol import BrownianBridge, Sobol
 
-__all__ = ["Engine", "backend", "get_num_threads", "set_num_threads"]
+__all__ = [
+    "BitGenerator",
+    "BrownianBridge",
+    "Engine",
+    "Sobol",
+    "backend",
+    "default_rng",
+    "get_num_threads",
+    "math",
+    "set_num_threads",
+]
 
 
 def backend() -> str:
@@ -27,4 +38,5 @@ def set_num_threads(threads: int | None) -> None:
 
     None restores the default: RAYON_NUM_THREADS if that is set, and else one for each core.
     """
-    _native.set_num_threads(0 if threads is None else whole_number("threads", threads, 1, 1024))
+    limit = 0 if threads is None else _native.whole_number("threads", threads, 1, 1024)
+    _native.set_num_threads(limit)

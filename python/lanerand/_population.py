@@ -1,61 +1,119 @@
 """What `choice` chooses from."""
 
+import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
 
-from ._arguments import Array, Shape, Size, dtype_of, length_along, numbers, shape_of, whole_number
-from ._law import Law
+from ._arguments import Array, DType, Out, Shape, Size, axis_of, check_out
+from ._distributions import INTEGERS_TO
+from ._native import Core, Law, empty, numbers, shape_of, whole_number
+from ._shuffle import BLOCK
 
+WEIGHTED = Law("choice")
 _INDEX = np.dtype(np.int64)
 
 
 class Population:
     """Items along an axis, or just their number, and the law of their indices."""
 
-    def __init__(self, a: ArrayLike, p: ArrayLike | None, axis: int) -> None:
-        items = np.asarray(a)
-        self.items = items if items.ndim else None
-        self.count = (
-            length_along("a", items, axis) if items.ndim else whole_number("a", a, 0, 2**63)
-        )
-        self.axis = axis % max(items.ndim, 1)
-        self.law = Law("integers", _INDEX, 0, max(self.count - 1, 0))
-        if p is not None:
-            given = numbers("p", p)
-            if given.shape != (self.count,):
-                raise ValueError(f"p must have shape ({self.count},), but has {given.shape}")
-            weights = given.astype(np.float64)
-            epsilon = np.finfo(given.dtype if given.dtype.kind == "f" else np.float64).eps
-            if abs(weights.sum() - 1) > np.sqrt(epsilon):
-                raise ValueError(f"p must sum to 1, but sums to {weights.sum()}")
-            self.law = Law("choice", _INDEX, weights, 0)
+    __slots__ = ("axis", "count", "items", "law", "parameters")
 
-    def index_shape(self, size: Size, dtype: DTypeLike | None, out: Array | None) -> Shape | None:
-        """The shape of the indices, or None for one. Checks that `pick` will not fail."""
-        sizes = None if size is None else shape_of(size)
-        around = (0,) if self.items is None else self.items.shape
+    def __init__(self, a: Any, p: Any, axis: int) -> None:
+        self.items: Any = None
+        if type(a) is int or not (items := self.as_array(a)).ndim:
+            try:
+                self.count, self.axis = whole_number("a", a, 0, 2**63), 0
+            except TypeError:
+                raise ValueError(f"a must be a sequence or a whole number, but is {a!r}") from None
+        else:
+            self.items, self.axis = items, axis_of(axis, items.ndim)
+            self.count = items.shape[self.axis]
+        self.parameters: tuple[Any, ...]
+        if p is None:
+            self.law, self.parameters = INTEGERS_TO, (0, self.count - 1)
+        else:
+            self.law, self.parameters = WEIGHTED, (self.probabilities(p),)
+
+    as_array = staticmethod(np.asarray)
+
+    def probabilities(self, p: Any) -> Any:
+        """`p` as an array, if it suits the items."""
+        return checked_probabilities(p, self.count)
+
+    def result(self, size: Size, dtype: DType, out: Out) -> tuple[Shape, Shape, np.dtype[Any]]:
+        """The shapes of the indices and of the result, and the result's dtype."""
+        around = () if self.items is None else self.items.shape
         before, after = around[: self.axis], around[self.axis + 1 :]
-        if self.items is None:
-            most = np.iinfo(dtype_of(dtype, out, ("i8", "u8", "i4", "u4"))).max
-            whole_number("a", self.count, 0, most + 1)
-        elif dtype is not None or out is not None:
-            dtype_of(dtype, out, (self.items.dtype.str[1:],))
-        if out is not None:
-            if sizes is None:
-                sizes = out.shape[len(before) : out.ndim - len(after)]
-            if out.shape != before + sizes + after:
-                raise ValueError(f"out must have shape {before + sizes + after}, not {out.shape}")
-        if self.count == 0 and 0 not in (sizes or ()):
+        if size is not None:
+            sizes = shape_of(size)
+        else:
+            sizes = (
+                np.shape(out)[len(before) : np.ndim(out) - len(after)] if out is not None else ()
+            )
+        if not self.count and 0 not in sizes:
             raise ValueError("a must not be empty")
-        return sizes
-
-    def pick(self, indices: Any, dtype: DTypeLike | None, out: Array | None) -> Any:
-        """The items at `indices`."""
-        if self.items is not None:
-            return self.items.take(indices, self.axis, out)
+        shape = before + sizes + after
         if out is not None:
-            out[...] = indices
-            return out
-        return indices if dtype is None else np.asarray(indices, dtype)[()]
+            check_out(out, shape)
+        if self.items is not None:
+            for name, given in ("dtype", dtype), ("the dtype of out", getattr(out, "dtype", None)):
+                if given is not None and self.items.dtype != given:
+                    raise TypeError(f"{name} must be {self.items.dtype}, but is {given}")
+            return sizes, shape, self.items.dtype
+        if dtype is None and out is None:
+            return sizes, shape, _INDEX
+        chosen = INTEGERS_TO.dtype(dtype, out)
+        whole_number("a", self.count, 0, 2 if chosen.kind == "b" else np.iinfo(chosen).max + 1)
+        return sizes, shape, chosen
+
+    def choose(self, core: Core, size: Size, replace: bool, dtype: DType, out: Out) -> Any:
+        """What `choice` gives. All the memory is taken before the engine moves."""
+        sizes, shape, chosen = self.result(size, dtype, out)
+        items, single = self.items, size is None and out is None
+        if items is None and chosen == _INDEX and out is None:
+            indices = self._indices(core, None if single else sizes, replace)
+            return chosen.type(indices) if single and dtype is not None else indices
+        if single and not shape:
+            index = self._indices(core, None, replace)
+            return chosen.type(index) if items is None else items[index]
+        direct = out is not None and out.flags.carray and not np.may_share_memory(out, items)
+        result = np.asarray(out) if direct else empty(shape, chosen)
+        if items is not None and not (items.flags.c_contiguous and items.flags.aligned):
+            items = items.copy()
+        indices = self._indices(core, sizes, replace)
+        if items is None:
+            result[...] = indices
+        elif self.axis or indices.size <= BLOCK:
+            # Under the default mode, `take` would fill a copy of the result.
+            items.take(indices, self.axis, result, "clip")
+        else:
+            indices, rows = indices.ravel(), result.reshape(indices.size, *items.shape[1:])
+            for start in range(0, len(rows), BLOCK):
+                items.take(indices[start : start + BLOCK], 0, rows[start : start + BLOCK], "clip")
+        if out is not None and not direct:
+            np.copyto(out, result)
+        return result if out is None else out
+
+    def _indices(self, core: Core, sizes: Shape | None, replace: bool) -> Any:
+        if replace:
+            return core.sample(self.law, self.parameters, sizes, int, None)
+        if self.law is WEIGHTED:
+            raise ValueError("p must be None when replace is False")
+        count = 1 if sizes is None else math.prod(sizes)
+        if count > self.count:
+            raise ValueError(f"size must be at most {self.count} without replacement, not {count}")
+        indices = core.sample_distinct(self.count, count)
+        return indices.item() if sizes is None else indices.reshape(sizes)
+
+
+def checked_probabilities(p: Any, count: int) -> Array:
+    """`p` as an array of `count` numbers that sum to 1. The library checks each by itself."""
+    array = numbers("p", p)
+    if array.shape != (count,):
+        raise ValueError(f"p must have shape ({count},), but has {array.shape}")
+    coarse = getattr(p, "dtype", None) in (np.float32, np.float16)
+    tolerance = math.sqrt(np.finfo(p.dtype).eps) if coarse else 2**-26
+    if abs((total := np.add.reduce(array, dtype=np.float64)) - 1) > tolerance:
+        raise ValueError(f"p must sum to 1, but sums to {total}")
+    return array

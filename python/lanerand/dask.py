@@ -7,30 +7,31 @@ True
 """
 
 import math
+import sys
+from collections.abc import Sequence
 from typing import Any
 
+import dask
 import dask.array as da
 import numpy as np
 from dask.array.core import normalize_chunks
 from numpy.typing import ArrayLike
 
-from ._arguments import Array, Shape, Size
-from ._distributions import Distributions, DType, Out
+from ._arguments import Array, DType, Out, Shape, Size
+from ._distributions import Distributions
 from ._engine import Engine
-from ._law import CHUNK, Law
-from ._native import Core
-from ._population import Population
+from ._native import Core, Law
+from ._population import Population, checked_probabilities
+from ._sobol import Sobol
 
-__all__ = ["Lazy"]
-
-# Rows up to this long are made whole and then cut, which is quicker than skipping within each.
-_SHORT_ROW = 4096
+__all__ = ["Lazy", "LazySobol"]
 
 
 class Lazy(Distributions):
     """An engine's sampling methods, giving Dask arrays.
 
-    Each call moves the engine at once, just as the engine's own method would.
+    Each call moves the engine at once, just as the engine's own method would. A parameter that is
+    a Dask array stays lazy, and the call is then checked when it is computed. Any other is copied.
 
     Parameters
     ----------
@@ -49,90 +50,160 @@ class Lazy(Distributions):
         self, a: ArrayLike, size: Size = None, *, p: ArrayLike | None = None, dtype: DType = None
     ) -> Any:
         """Items of the one-dimensional `a`, or numbers below it, with replacement."""
-        if np.ndim(a) > 1:
-            raise ValueError(f"a must have one dimension at most, but has {np.ndim(a)}")
-        population = Population(a, p, 0)
-        indices = self._deliver(population.law, population.index_shape(size, dtype, None), None)
-        meta = population.pick(np.empty((0,) * max(indices.ndim, 1), np.int64), dtype, None)
-        return indices.map_blocks(population.pick, dtype, None, meta=meta)
+        population = _LazyPopulation(a, p, 0)
+        items = population.items
+        if items is not None and items.ndim > 1:
+            raise ValueError(f"a must have one dimension at most, but has {items.ndim}")
+        sizes, _, chosen = population.result(size, dtype, None)
+        if items is None:
+            return self._sample(population.law, population.parameters, sizes).astype(chosen)
+        shared = _shared(items if _is_lazy(items) else items.copy())
+        indices = self._sample(population.law, population.parameters, sizes)
+        meta = np.empty((0,) * len(sizes), chosen)
+        return da.map_blocks(_pick, indices, shared, dtype=chosen, meta=meta)
 
-    def _deliver(self, law: Law, size: Size, out: Out) -> Any:
+    def _sample(
+        self, law: Law, given: tuple[Any, ...], size: Size, dtype: DType = None, out: Out = None
+    ) -> Any:
         if out is not None:
             raise TypeError("out must be None for a lazy array")
-        shape = law.result_shape(size, None)
-        chunks = normalize_chunks(self._chunks, shape, dtype=law.dtype)
-        # Each task gets only its own part of an array of parameters.
-        arrays = [_in_chunks(p, shape, chunks) for p in law.arrays()]
-        start = law.reserve(self._engine._core, math.prod(shape)).checkpoint()
-        law = law.with_arrays([np.ones(1)] * len(arrays))
-        meta = np.empty((0,) * len(shape), law.dtype)
-        return da.map_blocks(
-            _block,
-            start,
-            law,
-            shape,
-            *arrays,
-            chunks=chunks,
-            dtype=law.dtype,
-            meta=meta,
-            token=law.name,
+        lazy = {at: _as_dask(value) for at, value in enumerate(given) if _is_lazy(value)}
+        ones = {at: np.broadcast_to(np.int64(1), array.shape) for at, array in lazy.items()}
+        shape, dtype = law.shape(_replaced(given, ones), size, dtype), law.dtype(dtype, None)
+        if math.prod(shape) > sys.maxsize:
+            raise ValueError(f"size {shape} has more values than an array can have")
+        like = [array.chunks for array in lazy.values() if array.shape == shape]
+        wanted = like[0] if like and self._chunks == "auto" else self._chunks
+        chunks = normalize_chunks(wanted, shape, dtype=dtype)
+        if 0 in shape:
+            # The engine knows what NumPy checks of an empty array's parameters.
+            if not lazy:
+                self._engine._sample(law, given, shape, dtype, None)
+            return da.empty(shape, dtype=dtype, chunks=chunks)
+        # Parameters are checked together, so with a lazy one all must wait.
+        concrete = _replaced(given, dict.fromkeys(lazy, 1))
+        copies = _replaced(law.snapshot(concrete, dtype, check=not lazy), lazy)
+        parameters = [
+            _shared(value) if is_list else _in_chunks(value, shape, chunks)
+            for value, is_list in zip(copies, law.lists, strict=False)
+        ]
+        start = self._engine._core.skip(law, dtype, math.prod(shape)).checkpoint()
+        meta = np.empty((0,) * len(shape), dtype)
+        return da.map_blocks(_block, start, law, *parameters, chunks=chunks, dtype=dtype, meta=meta)
+
+
+class LazySobol:
+    """A Sobol sequence's points, as Dask arrays. Each call moves the sequence at once.
+
+    Parameters
+    ----------
+    sobol
+        The source of the points.
+    chunks
+        How to cut the arrays, in any form that Dask takes. Whole rows are fastest.
+    """
+
+    def __init__(self, sobol: Sobol, chunks: Any = "auto") -> None:
+        if not isinstance(sobol, Sobol):
+            raise TypeError(f"sobol must be a lanerand.Sobol, but is {sobol!r}")
+        self._sobol, self._chunks = sobol, chunks
+
+    def random(self, n: int = 1, dtype: DType = None) -> Any:
+        """The next `n` points, one in each row."""
+        return self._points(n, dtype, False)
+
+    def normal(self, n: int = 1, dtype: DType = None) -> Any:
+        """The next `n` points, as standard normals."""
+        return self._points(n, dtype, True)
+
+    def _points(self, n: int, dtype: DType, normal: bool) -> Any:
+        shape, chosen = self._sobol._result(n, dtype, None)
+        rows, wanted = _whole_rows(self._chunks, shape, chosen)
+        first, meta = self._sobol._points.skip(shape[0]), np.empty((0, 0), chosen)
+        array = da.map_blocks(
+            _points, self._sobol, first, normal, chunks=rows, dtype=chosen, meta=meta
         )
+        return array.rechunk(wanted)
 
 
-def _in_chunks(parameter: Array, shape: Shape, chunks: Any) -> Any:
-    """A parameter, broadcast lazily. It is copied, since the caller may change it meanwhile."""
-    padded = parameter.reshape((1,) * (len(shape) - parameter.ndim) + parameter.shape).copy()
+def _whole_rows(chunks: Any, shape: Shape, dtype: np.dtype[Any]) -> tuple[Any, Any]:
+    """Chunks in which the last axis is whole, and the chunks that were asked for."""
+    if isinstance(chunks, str):
+        chunks = (chunks,) * (len(shape) - 1) + (-1,)
+    wanted = normalize_chunks(chunks, shape, dtype=dtype)
+    return (*wanted[:-1], shape[-1:]), wanted
+
+
+def _points(sobol: Sobol, first: int, normal: bool, block_info: Any = None) -> Array:
+    info = block_info[None]
+    out = np.empty(info["chunk-shape"], info["dtype"])
+    sobol._points.fill(out, normal, first + info["array-location"][0][0])
+    return out
+
+
+class _LazyPopulation(Population):
+    """Leaves Dask arrays uncomputed."""
+
+    @staticmethod
+    def as_array(a: Any) -> Any:  # type: ignore[override]
+        return _as_dask(a) if _is_lazy(a) else np.asarray(a)
+
+    def probabilities(self, p: Any) -> Any:
+        if not _is_lazy(p):
+            return super().probabilities(p)
+        if (p := _as_dask(p)).shape != (self.count,):
+            raise ValueError(f"p must have shape ({self.count},), but has {p.shape}")
+        return p.rechunk(-1).map_blocks(checked_probabilities, self.count, meta=p._meta)
+
+
+def _is_lazy(value: object) -> bool:
+    return bool(dask.is_dask_collection(value))
+
+
+def _as_dask(value: Any) -> Any:
+    array = da.asarray(value)
+    if math.isnan(array.size):
+        raise ValueError("a Dask array must have a known shape: call its compute_chunk_sizes()")
+    return array
+
+
+def _replaced(values: Sequence[Any], changes: dict[int, Any]) -> tuple[Any, ...]:
+    return tuple(changes.get(at, value) for at, value in enumerate(values))
+
+
+def _shared(array: Any) -> Any:
+    """A whole array as one key of the graph, to which every task refers."""
+    return dask.delayed(np.asarray, pure=True)(array)
+
+
+def _in_chunks(parameter: Any, shape: Shape, chunks: Any) -> Any:
+    """A parameter, broadcast lazily, so that each task gets only its own part."""
+    if isinstance(parameter, int | float):
+        return parameter
+    padded = parameter[(None,) * (len(shape) - parameter.ndim)]
     own = tuple(
         cuts if n == length else (1,)
         for n, length, cuts in zip(padded.shape, shape, chunks, strict=True)
     )
-    return da.broadcast_to(da.from_array(padded, chunks=own), shape, chunks=chunks)
+    cut = padded.rechunk(own) if _is_lazy(padded) else da.from_array(padded, chunks=own)
+    return da.broadcast_to(cut, shape, chunks=chunks)
 
 
-def _block(start: bytes, law: Law, shape: Shape, *arrays: Array, block_info: Any = None) -> Array:
+def _pick(indices: Array, items: Array) -> Array:
+    return items.take(np.ravel(indices)).reshape(np.shape(indices))
+
+
+def _block(start: bytes, law: Law, *parameters: Any, block_info: Any = None) -> Array:
     """One chunk of the array whose first value the checkpoint `start` would give."""
-    spans = block_info[None]["array-location"]
-    out = np.empty([stop - first for first, stop in spans], law.dtype)
+    info = block_info[None]
+    shape, out = info["shape"], np.empty(info["chunk-shape"], info["dtype"])
     if out.size:
-        _Walk(Core.from_checkpoint(start), law).fill(out, list(arrays), shape, spans, 0)
+        steps = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+        first = sum(
+            span[0] * step for span, step in zip(info["array-location"], steps, strict=True)
+        )
+        # From the last axis that is cut on, the values are one run of the stream.
+        cut = max((axis for axis, n in enumerate(shape) if out.shape[axis] < n), default=0)
+        axes = list(zip(out.shape[:cut], steps, strict=False))
+        Core.from_checkpoint(start).sample_part(law, parameters, out, first, axes)
     return out
-
-
-class _Walk:
-    """Goes through the whole array in C order, and skips what lies outside a chunk."""
-
-    def __init__(self, core: Core, law: Law) -> None:
-        self._core, self._law, self._position = core, law, 0
-
-    def fill(
-        self,
-        out: Array,
-        arrays: list[Array],
-        shape: Shape,
-        spans: list[tuple[int, int]],
-        offset: int,
-    ) -> None:
-        """Fill `out`, which is these spans of a subarray of `shape` that starts at `offset`."""
-        row = math.prod(shape[1:])
-        offset += spans[0][0] * row if spans else 0
-        if out.shape[1:] == shape[1:]:
-            self._run(out, arrays, offset)
-        elif row > _SHORT_ROW:
-            for i, part in enumerate(out):
-                self.fill(part, [p[i] for p in arrays], shape[1:], spans[1:], offset + i * row)
-        else:
-            inside = (slice(None), *(slice(*span) for span in spans[1:]))
-            for first in range(0, len(out), CHUNK // row):
-                rows = slice(first, first + CHUNK // row)
-                whole = np.empty((len(out[rows]), *shape[1:]), out.dtype)
-                # A value depends only on its own parameters, so any valid ones do for the others.
-                padded = [np.ones(whole.shape, p.dtype) for p in arrays]
-                for wide, narrow in zip(padded, arrays, strict=True):
-                    wide[inside] = narrow[rows]
-                self._run(whole, padded, offset + first * row)
-                out[rows] = whole[inside]
-
-    def _run(self, out: Array, arrays: list[Array], offset: int) -> None:
-        self._law.reserve(self._core, offset - self._position)
-        self._law.with_arrays(arrays).fill(self._core, out)
-        self._position = offset + out.size

@@ -1,70 +1,122 @@
-//! One engine for many Python threads.
+//! One engine for many threads, and for the children that they fork.
 
-use crate::{threads, value_error};
-use lanerand::{Engine, Error, Sampler};
+use crate::errors::value_error;
+use lanerand::{Engine, Error};
 use pyo3::prelude::*;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Shorter fills are over before letting go of the interpreter would pay.
-const DETACH_FROM: usize = 1 << 14;
-/// Handing a job to the pool pays from about this many values, or a quarter as many slow ones.
-const POOL_FROM: usize = 1 << 18;
+/// No thread runs Python code, or waits for the interpreter, while it holds the lock.
+pub struct Shared {
+    engine: Mutex<Engine>,
+    /// Whether this is in [`FOREIGN`].
+    listed: AtomicBool,
+}
 
-/// The lock is never held while detached from the interpreter, so a fork cannot find it held.
-pub struct Shared(Mutex<Engine>);
+type List = BTreeMap<usize, Arc<Shared>>;
+
+/// The engines that C code has used, by address. Only they are ever locked by a thread that is
+/// detached from the interpreter, and so only they could be caught mid-step by a fork.
+static FOREIGN: Mutex<List> = Mutex::new(BTreeMap::new());
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 impl Shared {
-    pub fn new(engine: Engine) -> Self {
-        Self(Mutex::new(engine))
+    pub fn new(engine: Engine) -> Arc<Self> {
+        Arc::new(Self { engine: Mutex::new(engine), listed: AtomicBool::new(false) })
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Engine> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn lock(&self, _: Python) -> MutexGuard<'_, Engine> {
+        lock(&self.engine)
     }
 
-    /// Moves past `count` values of `like`, and returns an engine that will give them.
-    pub fn reserve(&self, like: &impl Sampler, count: u128) -> Result<Engine, Error> {
-        let mut engine = self.lock();
-        let before = engine.clone();
-        like.try_skip(&mut engine, count).map(|()| before)
+    /// For a thread that need not be attached to the interpreter.
+    #[inline]
+    pub fn lock_foreign<'a>(self: &'a Arc<Self>) -> MutexGuard<'a, Engine> {
+        if !self.listed.load(Relaxed) {
+            lock(&FOREIGN).insert(Arc::as_ptr(self).addr(), self.clone());
+            self.listed.store(true, Relaxed);
+        }
+        lock(&self.engine)
     }
 
-    /// The engine, if `count` values of `like` remain in its stream.
-    pub fn with_room(&self, like: &impl Sampler, count: usize) -> PyResult<MutexGuard<'_, Engine>> {
-        let engine = self.lock();
+    /// Undoes the listing that [`lock_foreign`](Self::lock_foreign) made, if any.
+    pub fn unlist(self: &Arc<Self>) {
+        if self.listed.load(Relaxed) {
+            lock(&FOREIGN).remove(&Arc::as_ptr(self).addr());
+        }
+    }
+
+    /// The engine, for a short job that reads what `skip` passes, if the stream has that much left.
+    #[inline]
+    pub fn with_room(
+        &self,
+        py: Python,
+        skip: impl FnOnce(&mut Engine) -> Result<(), Error>,
+    ) -> PyResult<MutexGuard<'_, Engine>> {
+        let engine = self.lock(py);
         // Nothing that fits in memory can pass the end from its first half.
         if engine.position() >= 1 << 71 {
-            like.try_skip(&mut engine.clone(), count as u128).map_err(value_error)?;
+            skip(&mut engine.clone()).map_err(value_error)?;
         }
         Ok(engine)
     }
 
-    /// Runs `fill`, which takes `len` values that read the stream as `like` does. It is told
-    /// whether it may use the current thread pool.
-    pub fn fill(
+    /// Moves on by `skip`, and returns an engine that will give what was passed.
+    pub fn reserve(
         &self,
         py: Python,
-        like: &impl Sampler,
-        len: usize,
-        slow: bool,
-        fill: impl FnOnce(&mut Engine, bool) + Send,
+        skip: impl FnOnce(&mut Engine) -> Result<(), Error>,
+    ) -> PyResult<Engine> {
+        let mut engine = self.lock(py);
+        let before = engine.clone();
+        skip(&mut engine).map(|()| before).map_err(value_error)
+    }
+
+    /// Runs a long job on the part of the stream that `skip` passes. Other threads carry on from
+    /// the end of that part meanwhile.
+    pub fn lend(
+        &self,
+        py: Python,
+        skip: impl FnOnce(&mut Engine) -> Result<(), Error>,
+        job: impl FnOnce(&mut Engine) -> PyResult<()>,
     ) -> PyResult<()> {
-        if len < DETACH_FROM {
-            fill(&mut *self.with_room(like, len)?, false);
-            return Ok(());
-        }
-        let pool = if len >= POOL_FROM >> (2 * u8::from(slow)) { threads::pool(py)? } else { None };
-        // Other threads carry on from the end of these values meanwhile.
-        let mut reserved = self.reserve(like, len as u128).map_err(value_error)?;
-        py.detach(|| match pool {
-            Some(pool) => pool.install(|| fill(&mut reserved, true)),
-            None => fill(&mut reserved, false),
-        });
+        let mut reserved = self.reserve(py, skip)?;
+        job(&mut reserved)?;
         // If none did, these lanes are already where the next values are.
-        let mut engine = self.lock();
+        let mut engine = self.lock(py);
         if *engine == reserved {
             *engine = reserved;
         }
         Ok(())
     }
+}
+
+/// The engines' locks come first, and so are let go before the list that keeps them alive.
+type Held = (Vec<MutexGuard<'static, Engine>>, MutexGuard<'static, List>);
+
+thread_local! {
+    static HELD: RefCell<Option<Held>> = const { RefCell::new(None) };
+}
+
+/// Has every fork wait until no thread is inside an engine.
+#[cfg(unix)]
+pub fn guard_forks() {
+    extern "C" fn before() {
+        let list = lock(&FOREIGN);
+        // SAFETY: an engine lives while it is in the list, which `Held` keeps locked for longer.
+        let engines = list.values().map(|shared| lock(unsafe { &(*Arc::as_ptr(shared)).engine }));
+        HELD.set(Some((engines.collect(), list)));
+    }
+
+    extern "C" fn after() {
+        HELD.set(None);
+    }
+
+    // SAFETY: the handlers are plain functions, in a module that Python never unloads.
+    unsafe { libc::pthread_atfork(Some(before), Some(after), Some(after)) };
 }

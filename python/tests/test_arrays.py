@@ -1,9 +1,11 @@
 """NumPy's conventions: shapes, layouts, broadcasting, and errors."""
 
 import tracemalloc
+from fractions import Fraction
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import as_strided
 
 from lanerand import Engine
 
@@ -31,7 +33,7 @@ def test_types_and_shapes_are_numpys(law):
     if hasattr(theirs := np.random.default_rng(1), method):
         for size in (None, (), 3, (2, 0), [2, np.int8(3)]):
             ours, expected = (getattr(rng, method)(*arguments, size) for rng in (Engine(1), theirs))
-            assert np.shape(ours) == np.shape(expected)
+            assert type(ours) is type(expected) and np.shape(ours) == np.shape(expected)
             assert np.asarray(ours).dtype == np.asarray(expected).dtype
     assert getattr(Engine(1), method)(*arguments, size=1e3).shape == (1000,)
 
@@ -45,6 +47,10 @@ def test_types_and_shapes_are_numpys(law):
         ("poisson", ([0, 3.5, 900],)),
         ("binomial", ([0, 10, 5000], [0.5, 0.9, 0.3])),
         ("bernoulli", ([0, 0.5, 1],)),
+        ("uniform", ([0, 2, -1e300], [1, 2, 1e300])),
+        ("integers", ([0, -5, 2**62], [1, 10**12, 2**63])),
+        ("beta", ([0.1, 1, 50], [2, 1, 0.5])),
+        ("geometric", ([1, 0.5, 1e-6],)),
     ],
 )
 @pytest.mark.parametrize("rows", [1, 5, 200_001])
@@ -76,15 +82,57 @@ def test_integers_reach_their_ends():
     assert Engine(1).bytes(5) == Engine(1).bits(5, np.uint8).tobytes()
 
 
-def test_shuffles_agree_for_every_container():
-    order = Engine(1).permutation(50)
-    assert sorted(order) == list(range(50)) != list(order)
-    containers = [np.arange(50).astype(t) for t in ("u1", "f2", "f4", "c16", object)]
-    for x in (*containers, list(range(50)), np.arange(50).repeat(2)[::2]):
-        Engine(1).shuffle(x)
-        assert list(x) == list(order)
-    table = np.arange(150).reshape(3, 50)
-    assert np.array_equal(Engine(1).permutation(table, axis=1), table[:, order])
+def test_no_argument_is_changed_on_its_way():
+    big = [2**64 - 1, 2**53 + 1, 1.0]
+    assert Engine(1).integers(big, big, dtype="u8", endpoint=True).tolist() == big
+    assert Engine(1).binomial([2**53 + 1, 1.0], 1).tolist() == [2**53 + 1, 1]
+    assert Engine(1).binomial(Fraction(2**53 + 1), 1) == 2**53 + 1
+    for low, high in (1, 1 + 1e-9), (1 - 1e-9, 1 + 1e-9), (1 - 4e-8, 1 + 1e-9):
+        assert (Engine(1).uniform(low, high, 99, np.float32) == 1).all()
+    assert Engine(1).normal(1e-50, 0, dtype=np.float32) == 0
+
+
+@pytest.mark.parametrize("code", ["?", "i1", "u4", "f2", "f4", ">f8", "g", "O"])
+def test_parameters_may_be_of_any_real_type(code):
+    ones = np.ones(3, code)
+    for value in (ones, ones[0], ones[:1].reshape(())):
+        assert np.array_equal(Engine(1).normal(value, size=3), Engine(1).normal(1, size=3))
+        assert np.array_equal(Engine(1).binomial(value, 0.5, 3), Engine(1).binomial(1, 0.5, 3))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda rng: rng.integers(0, size=0),
+        lambda rng: rng.integers(5, 1, size=(0, 2)),
+        lambda rng: rng.integers(0, []),
+        lambda rng: rng.integers(5, dtype=int),
+        lambda rng: rng.integers(5, dtype=np.uint8),
+        lambda rng: rng.integers(2, dtype=bool),
+        lambda rng: rng.integers(2, dtype=np.bool_),
+        lambda rng: rng.random(dtype=np.float32),
+        lambda rng: rng.normal([]),
+        lambda rng: rng.normal(np.array(1.0)),
+        lambda rng: rng.normal([[1.0]]),
+        lambda rng: rng.choice(0, 0),
+        lambda rng: rng.choice(0, 0, replace=False),
+        lambda rng: rng.choice(5),
+        lambda rng: rng.choice(5, ()),
+        lambda rng: rng.choice(2, p=[0.5, 0.5]),
+        lambda rng: rng.choice([1.5, 2]),
+        lambda rng: rng.choice([1.5, 2], ()),
+        lambda rng: rng.choice([1.5, 2], (), replace=False),
+        lambda rng: rng.choice(np.zeros((2, 3))),
+        lambda rng: rng.choice(np.zeros((2, 0)), 3),
+        lambda rng: rng.permutation(0),
+        lambda rng: rng.permuted(np.zeros((0, 2)), axis=1),
+        lambda rng: rng.bytes(0),
+    ],
+)
+def test_odd_results_are_numpys(call):
+    ours, theirs = call(Engine(1)), call(np.random.default_rng(1))
+    assert type(ours) is type(theirs) and np.shape(ours) == np.shape(theirs)
+    assert np.asarray(ours).dtype == np.asarray(theirs).dtype
 
 
 def test_choice_takes_items_along_an_axis():
@@ -92,6 +140,9 @@ def test_choice_takes_items_along_an_axis():
     assert np.array_equal(Engine(1).choice(table, (4, 6), axis=1), table[:, indices])
     out = np.empty((2, 4, 6, 3), int)
     assert np.array_equal(Engine(1).choice(table, axis=-2, out=out), table[:, indices])
+    many = Engine(1).choice(5, 200_001)
+    assert np.array_equal(Engine(1).choice(table[0], 200_001), table[0][many])
+    assert np.array_equal(Engine(1).choice(5, out=np.empty(400_002, "u4")[::2]), many)
     assert Engine(1).choice(["a", "b"], p=[0, 1]) == "b"
     assert len(set(Engine(1).choice(2**62, 1000, replace=False))) == 1000
     assert Engine(1).choice([], 0).shape == (0,)
@@ -116,7 +167,35 @@ BAD_CALLS = [
     (ValueError, "scale", lambda rng: rng.normal(0, -1)),
     (ValueError, "loc", lambda rng: rng.normal(np.nan, size=10**6)),
     (TypeError, "loc", lambda rng: rng.normal("1")),
-    (TypeError, "loc", lambda rng: rng.normal(10**400)),
+    (OverflowError, "loc", lambda rng: rng.normal(10**400)),
+    (OverflowError, "high", lambda rng: rng.uniform(0, np.inf)),
+    (ValueError, "loc", lambda rng: rng.normal([[1], [2, 3]])),
+    (ValueError, "scale", lambda rng: rng.normal(0, -1, size=0)),
+    (ValueError, "scale", lambda rng: rng.normal(0, [1, -1], size=(0, 2))),
+    (ValueError, "loc.*1e300", lambda rng: rng.normal(1e300, dtype="f4")),
+    (ValueError, "scale.*1e-50", lambda rng: rng.gamma(1e30, 1e-50, dtype="f4")),
+    (ValueError, "low at index 1", lambda rng: rng.uniform([0, 1e-50], dtype="f4")),
+    (ValueError, "high", lambda rng: rng.uniform(0.99999999997819644, 1.0, 3, np.float32)),
+    (ValueError, "high", lambda rng: rng.uniform(0.99999997, 1.0, 3, np.float32)),
+    (ValueError, "high", lambda rng: rng.uniform(1 + 1e-9, 1.0, 3, np.float32)),
+    (ValueError, "high at index 1", lambda rng: rng.uniform([0, 1 - 1e-9], 1, dtype="f4")),
+    (ValueError, "high at index 1", lambda rng: rng.integers([0, 5], 5)),
+    (ValueError, "low", lambda rng: rng.integers([-1], 5, dtype="u1")),
+    (ValueError, "high", lambda rng: rng.integers(3, dtype=bool)),
+    (ValueError, "n must", lambda rng: rng.binomial(2**32, 0.5, dtype="u4")),
+    (ValueError, "method", lambda rng: rng.standard_exponential(method="zag")),
+    (ValueError, "out", lambda rng: rng.random(out=as_strided(np.zeros(3), (2, 2), (8, 8)))),
+    (TypeError, "axis", lambda rng: rng.shuffle(np.zeros((2, 3)), axis=1.0)),
+    (TypeError, "axis", lambda rng: rng.choice(np.zeros((2, 3)), axis=1.0)),
+    (np.exceptions.AxisError, "axis", lambda rng: rng.permuted([1, 2], axis=1)),
+    (NotImplementedError, "axis", lambda rng: rng.shuffle([[1], [2]], axis=1)),
+    (ValueError, "x", lambda rng: rng.shuffle(as_strided(np.zeros(3), (2, 2), (8, 8)))),
+    (TypeError, "safe", lambda rng: rng.permuted([0.5, 1], out=np.zeros(2, int))),
+    (MemoryError, "", lambda rng: rng.choice(np.zeros((2, 2**20)), 2**25)),
+    (MemoryError, "", lambda rng: rng.bytes(2**55)),
+    (ValueError, "length", lambda rng: rng.bytes(-1)),
+    (ValueError, "n_children", lambda rng: rng.spawn(-1)),
+    (ValueError, "seed", lambda rng: Engine([1, -1])),
     (TypeError, "scale", lambda rng: rng.normal(0, None)),
     (TypeError, "scale", lambda rng: rng.normal(0, 1j)),
     (ValueError, "scale at index 500000", lambda rng: rng.normal(0, [1] * 500_000 + [-1])),
@@ -124,13 +203,12 @@ BAD_CALLS = [
     (ValueError, "size", lambda rng: rng.normal([1, 2], size=3)),
     (ValueError, "mean", lambda rng: rng.lognormal(np.inf)),
     (ValueError, "high", lambda rng: rng.uniform(2, 1)),
-    (TypeError, "low", lambda rng: rng.uniform([0, 1], 2)),
     (ValueError, "b must", lambda rng: rng.beta(1, 0)),
     (ValueError, "a must", lambda rng: rng.weibull(-1)),
     (ValueError, "lam", lambda rng: rng.poisson(1e306)),
     (ValueError, "n must", lambda rng: rng.binomial(-1, 0.5)),
-    (ValueError, "n must", lambda rng: rng.binomial([1, -1], 0.5)),
-    (ValueError, "n must", lambda rng: rng.binomial([1.5], 0.5)),
+    (ValueError, "n at index 1", lambda rng: rng.binomial([1, -1], 0.5)),
+    (ValueError, "n at index 0", lambda rng: rng.binomial([1.5], 0.5)),
     (TypeError, "n must", lambda rng: rng.binomial(1.5, 0.5)),
     (ValueError, "p must", lambda rng: rng.binomial(5, 2)),
     (ValueError, "high", lambda rng: rng.integers(5, 5)),

@@ -1,6 +1,10 @@
-"""Threads and forks."""
+"""Threads, forks, signals and the floating-point mode."""
 
+import contextlib
+import ctypes
 import multiprocessing
+import signal
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -64,8 +68,126 @@ def total(seed):
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_child_forked_after_a_fill_can_fill():
     lanerand.set_num_threads(2)
-    expected, context = total(1), multiprocessing.get_context("fork")
-    child = context.Process(target=lambda: sys.exit(int(total(1) != expected)), daemon=True)
+    expected = total(1)
+    assert holds_in_a_child(lambda: total(1) == expected)
+
+
+def holds_in_a_child(check):
+    context = multiprocessing.get_context("fork")
+    child = context.Process(target=lambda: sys.exit(int(not check())), daemon=True)
     child.start()
     child.join(60)
-    assert child.exitcode == 0
+    return child.exitcode == 0
+
+
+@contextlib.contextmanager
+def meanwhile(step):
+    """Another thread repeats `step`."""
+    done = threading.Event()
+
+    def repeat():
+        while not done.is_set():
+            step()
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(repeat)
+        try:
+            yield
+        finally:
+            done.set()
+        running.result()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_child_forked_during_a_call_can_use_its_array_and_engine():
+    rng, out = Engine(1), np.empty(500_000)
+    theirs = np.random.Generator(rng.bit_generator)
+    with meanwhile(lambda: rng.normal(out=out)), meanwhile(lambda: theirs.random(500_000)):
+        for _ in range(10):
+            assert holds_in_a_child(lambda: (rng.random(out=out) >= 0).all())
+
+
+def test_numpys_code_and_ours_divide_the_stream_between_threads():
+    rng, parts = Engine(1), []
+    with meanwhile(lambda: parts.append(rng.bit_generator.random_raw(5000))):
+        for size in [1, 300, 20_000] * 30:
+            parts.append(rng.bits(size, np.uint64))
+    values = np.concatenate(parts)
+    assert np.array_equal(np.sort(values), np.sort(Engine(1).bits(len(values), np.uint64)))
+
+
+@pytest.mark.parametrize("victim", ["lam", "out"])
+def test_an_array_that_another_thread_spoils_gives_an_error_or_values(victim):
+    lam, out = np.full(300_000, 50.0), np.zeros(300_000, np.int64)
+
+    def spoil():
+        for value in (np.nan, 50.0):
+            (lam if victim == "lam" else out.view(float))[::7] = value
+
+    with meanwhile(spoil):
+        for _ in range(30):
+            try:
+                Engine(1).poisson(lam, out=out)
+            except ValueError as error:
+                assert victim == "lam" and "lam at index" in str(error)
+            else:
+                assert victim == "out" or 0 <= out.min() <= out.max() < 200
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda rng, x: rng.beta(0.5, 0.5, out=x),
+        lambda rng, x: rng.beta(0.5, 0.5, out=x[::-1]),
+        lambda rng, x: rng.gamma(np.broadcast_to([0.5, 2], (len(x) // 2, 2)), out=x.reshape(-1, 2)),
+        lambda rng, x: rng.shuffle(x),
+    ],
+)
+def test_a_signal_stops_a_call_partway(call):
+    x = np.arange(20_000_000.0) + 100
+    handler = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            # This timer counts the work done, so the machine's load does not matter.
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.001)
+            call(Engine(1), x)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, handler)
+    assert (x == np.arange(len(x)) + 100).mean() > 0.1
+
+
+FLUSH_TO_ZERO = """
+#if defined(__x86_64__)
+unsigned long get(void) { return __builtin_ia32_stmxcsr() & ~63u; }
+void set(unsigned long mode) { __builtin_ia32_ldmxcsr(mode); }
+unsigned long foreign(void) { return 0xFFC0; }
+#else
+unsigned long get(void) { long m; __asm__ volatile("mrs %0, fpcr" : "=r"(m)); return m; }
+void set(unsigned long mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
+unsigned long foreign(void) { return 0x1C00000; }
+#endif
+"""
+
+
+def test_the_hosts_floating_point_mode_changes_nothing(tmp_path):
+    library = tmp_path / "mode.so"
+    compiler = ["cc", "-Wall", "-Werror", "-shared", "-fPIC", "-xc", "-", "-o", library]
+    subprocess.run(compiler, input=FLUSH_TO_ZERO, text=True, check=True)
+    mode, tiny = ctypes.CDLL(str(library)), np.full(9, 1e-40, np.float32)
+
+    def values():
+        # The pool's threads start afresh, in this thread's mode.
+        lanerand.set_num_threads(2)
+        rng = Engine(1)
+        arrays = [rng.gamma(0.01, size=size, dtype=np.float32) for size in (999, 1_000_000)]
+        return [array.tobytes() for array in (*arrays, rng.exponential(tiny))]
+
+    expected, default = values(), mode.get()
+    mode.set(mode.foreign())
+    try:
+        flushed, seen, after = tiny * 2, values(), mode.get()
+    finally:
+        mode.set(default)
+    assert not flushed.any() and after == mode.foreign()
+    assert seen == expected

@@ -1,10 +1,12 @@
 """Lazy arrays equal the one-machine ones."""
 
 import os
+import pickle
 import runpy
 import signal
 from pathlib import Path
 
+import dask.array as da
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
@@ -19,7 +21,7 @@ CHUNKINGS = [
     ((13, 7, 5), (4, 3, 2)),
     ((13, 7), ((1, 12), (7,))),
     ((3, 2, 5001), (2, 1, 1667)),
-    ((100_001, 3), (100_001, 2)),
+    ((20_001, 3), (20_001, 2)),
 ]
 
 
@@ -47,7 +49,55 @@ def test_arrays_of_parameters_and_choice(shape, chunks):
     check(lambda rng: rng.binomial(last * 50, 0.4, shape), chunks)
     check(lambda rng: rng.poisson(whole[..., :1] * 90, shape), chunks)
     check(lambda rng: rng.choice(["a", "bc"], shape, p=[0.3, 0.7]), chunks)
-    check(lambda rng: rng.choice(10, shape), chunks)
+    check(lambda rng: rng.choice(10, shape, dtype=np.uint32), chunks)
+    check(lambda rng: rng.integers(last, [2**64], shape, np.uint64), chunks)
+    check(lambda rng: rng.uniform(last, last[-1], shape), chunks)
+
+
+def test_empty_and_single_results():
+    check(lambda rng: rng.integers(0, size=0), 2)
+    check(lambda rng: rng.choice([], (0, 2)), 2)
+    check(lambda rng: rng.choice([1.5, 2], ()), ())
+
+
+@pytest.mark.parametrize("chunks", ["auto", (4, 2)])
+def test_dask_arrays_as_parameters_stay_lazy(chunks):
+    computed = []
+
+    def lazy(values):
+        array = da.from_array(np.asarray(values), chunks=3)
+        return array.map_blocks(lambda block: computed.append(1) or block, meta=array._meta)
+
+    for call in (
+        lambda rng, wrap: rng.normal(wrap(np.arange(35).reshape(7, 5)), wrap([0, 1, 2, 3, 4])),
+        lambda rng, wrap: rng.binomial(wrap(9), [0.1, 0.2, 0.3, 0.4, 0.5], (7, 5)),
+        lambda rng, wrap: rng.choice(wrap([2, 3, 5, 7]), (7, 5), p=wrap([0.1, 0.2, 0.3, 0.4])),
+    ):
+        computed.clear()
+        rng, eager = Engine(1), Engine(1)
+        array = call(Lazy(rng, chunks), lazy)
+        assert not computed
+        assert np.array_equal(array.compute(scheduler="sync"), call(eager, np.asarray))
+        assert computed and rng.checkpoint() == eager.checkpoint()
+    with pytest.raises(ValueError, match="scale"):
+        Lazy(Engine(1)).normal(0, lazy([1, -1])).compute()
+
+
+def test_later_changes_to_the_inputs_are_not_followed():
+    a, p, loc, scale = np.arange(1.0, 5), np.full(4, 0.25), [1, 2, 3, 4], np.array(2.0)
+
+    def both(rng):
+        return rng.choice(a, 4, p=p) + rng.normal(loc, scale) + rng.normal(a)
+
+    lazy, expected = both(Lazy(Engine(1), 2)), both(Engine(1))
+    a[:], p[:], loc[:], scale[()] = 0, [1, 0, 0, 0], [0] * 4, 0
+    assert np.array_equal(lazy.compute(), expected)
+
+
+def test_a_population_is_in_the_graph_once():
+    a, p = np.arange(100_000.0), np.full(100_000, 1e-5)
+    graph = dict(Lazy(Engine(1), 10).choice(a, 200, p=p).__dask_graph__())
+    assert sum(len(pickle.dumps(task)) for task in graph.values()) < 1.2 * (a.nbytes + p.nbytes)
 
 
 def test_different_calls_are_different_arrays():

@@ -1,0 +1,178 @@
+//! An entry of the catalogue, as one of NumPy's methods takes its arguments.
+
+use crate::call::Call;
+use crate::dtype::{Dtypes, is_float, limits, typed};
+use crate::errors::{RangeError, value_error};
+use crate::given;
+use crate::number::{Parameter, Rule, named};
+use lanerand::Error;
+use lanerand::catalogue::{self, AnySampler, Argument, Entry, Kind, ValueType};
+use numpy::PyArrayDescr;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+/// How NumPy means two parameters that bound the values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bounds {
+    /// The top is excluded. Equal floats mean their one point.
+    HalfOpen,
+    Closed,
+}
+
+/// `Law(name, bounds=None)` is the catalogue's entry of this name. Calls give its parameters in
+/// order, and may leave the last to their defaults.
+///
+/// With `bounds` of "[)" or "[]", the parameters are NumPy's `low` and `high`.
+#[pyclass(frozen, module = "lanerand._native")]
+pub struct Law {
+    pub entry: &'static Entry,
+    pub dtypes: Dtypes,
+    pub bounds: Option<Bounds>,
+}
+
+#[pymethods]
+impl Law {
+    #[new]
+    #[pyo3(signature = (name, bounds = None))]
+    fn new(py: Python, name: &str, bounds: Option<&str>) -> PyResult<Self> {
+        let entry = catalogue::find(name).map_err(value_error)?;
+        let bounds =
+            bounds.map(|text| if text == "[)" { Bounds::HalfOpen } else { Bounds::Closed });
+        let mut types = entry.value_types.to_vec();
+        match types[0] {
+            ValueType::U64 => types.insert(0, ValueType::I64),
+            ValueType::I64 if bounds.is_some() => types.push(ValueType::Bool),
+            _ => {}
+        }
+        Ok(Self { entry, dtypes: Dtypes::new(py, &types)?, bounds })
+    }
+
+    fn __getnewargs__(&self) -> (&str, Option<&str>) {
+        let text = |bounds| if bounds == Bounds::HalfOpen { "[)" } else { "[]" };
+        (self.entry.name, self.bounds.map(text))
+    }
+
+    /// For each parameter, whether it is one list for all the values, which does not broadcast.
+    #[getter]
+    fn lists(&self) -> Vec<bool> {
+        (0..self.entry.parameters.len()).map(|at| self.is_list(at)).collect()
+    }
+
+    /// The dtype that was asked for, or that of `out`, or the default.
+    fn dtype(
+        &self,
+        py: Python,
+        dtype: Option<&Bound<PyAny>>,
+        out: Option<&Bound<numpy::PyUntypedArray>>,
+    ) -> PyResult<Py<PyArrayDescr>> {
+        Ok(self.dtypes.choose(dtype, out)?.1.clone_ref(py))
+    }
+
+    /// The shape of what a call would give. It does not look at any element.
+    fn shape<'py>(
+        &self,
+        parameters: &Bound<'py, PyTuple>,
+        size: Option<&Bound<'py, PyAny>>,
+        dtype: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(parameters.py(), Call::new(self, parameters, dtype, None)?.shape(size, None)?)
+    }
+
+    /// Copies of the parameters, as numbers and arrays. With `check`, they must be valid.
+    fn snapshot<'py>(
+        &self,
+        parameters: &Bound<'py, PyTuple>,
+        dtype: Option<&Bound<'py, PyAny>>,
+        check: bool,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        lanerand::with_default_float_mode(|| {
+            let call = Call::new(self, parameters, dtype, None)?;
+            if check {
+                call.check()?;
+            }
+            call.given.iter().map(|given| given.snapshot(parameters.py())).collect()
+        })
+    }
+}
+
+impl Law {
+    /// NumPy's name for a parameter.
+    #[inline]
+    pub fn name(&self, at: usize) -> &'static str {
+        if self.bounds.is_some() {
+            ["low", "high"][at]
+        } else {
+            self.entry.parameters[at].numpy_name
+        }
+    }
+
+    #[inline]
+    pub fn is_list(&self, at: usize) -> bool {
+        self.entry.parameters[at].kind == Kind::List
+    }
+
+    /// The type in which the library makes values that NumPy will see as `shown`. No count
+    /// reaches 2^63, and an integer that is 0 or 1 is a bool.
+    #[inline]
+    pub fn made_as(&self, shown: ValueType) -> ValueType {
+        match (shown, self.entry.value_types[0]) {
+            (ValueType::I64, ValueType::U64) => ValueType::U64,
+            (ValueType::Bool, ValueType::I64) => ValueType::U8,
+            _ => shown,
+        }
+    }
+
+    /// The type in which the library takes a parameter, and what it must be to get there.
+    #[inline(always)]
+    pub fn rule(&self, at: usize, shown: ValueType) -> (ValueType, Rule<'static>) {
+        let taken = self.entry.parameters[at].kind.element_type(self.made_as(shown));
+        let mut rule = Rule::for_floats(self.name(at));
+        if !is_float(taken) {
+            rule.excess = i128::from(at == 1 && self.bounds == Some(Bounds::HalfOpen));
+            (rule.least, rule.most) =
+                (limits(taken).0 + rule.excess, limits(shown).1 + rule.excess);
+        }
+        (taken, rule)
+    }
+
+    /// The sampler, if the parameters are valid numbers that need no second look. This is only a
+    /// quicker way for most small calls: a [`Call`] takes those that it declines.
+    #[inline]
+    pub fn quick_sampler(
+        &self,
+        parameters: &Bound<PyTuple>,
+        shown: ValueType,
+    ) -> Option<AnySampler<'static>> {
+        let mut arguments = [Argument::Float(0.0); 4];
+        let arguments = arguments.get_mut(..parameters.len())?;
+        for (at, value) in parameters.iter_borrowed().enumerate() {
+            let (taken, rule) = self.rule(at, shown);
+            let number = given::scalar(rule.name, &value, !is_float(taken))?.ok()?;
+            arguments[at] = typed!(taken, T => T::convert(number, &rule)?.into());
+        }
+        if let (Some(_), [Argument::Float(low), Argument::Float(high)]) = (self.bounds, &*arguments)
+            && crate::job::is_narrow(*low, *high, shown)
+        {
+            return None;
+        }
+        self.entry.sampler(self.made_as(shown), arguments).ok()
+    }
+
+    /// Gives a parameter NumPy's name for it, and counts its index from `first`.
+    #[cold]
+    pub fn error(&self, error: Error, first: usize) -> PyErr {
+        let Error::Parameter { name, index, value, rule } = error else {
+            return value_error(error);
+        };
+        let parameters = self.entry.parameters;
+        let at = parameters.iter().position(|parameter| parameter.name == name);
+        let name = at.or((parameters.len() == 1).then_some(0)).map_or(name, |at| self.name(at));
+        let name = named(name, index.map(|index| first + index));
+        let message = format!("{name} must be {rule}, but is {value}");
+        match value.parse::<f64>().is_ok_and(|value| !value.is_finite()) {
+            true => RangeError::new_err(message),
+            false => PyValueError::new_err(message),
+        }
+    }
+}
