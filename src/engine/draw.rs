@@ -7,7 +7,7 @@ use super::Engine;
 use crate::kernel::{Draw, Identity, Layout, One, Part};
 use crate::simd::{Portable, Scalar, Simd, on_one_lane};
 use alloc::vec::Vec;
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, must_cast_slice, must_cast_slice_mut};
 
 /// Fewer values are not made faster in vectors.
 const LEAST_AHEAD: usize = 16;
@@ -16,7 +16,7 @@ const MOST_AHEAD: usize = 512;
 /// The run of draws that the engine is in. It is a cache: the position moves only as each is taken.
 #[derive(Clone, Default)]
 pub struct Run {
-    law: Option<Identity>,
+    law: Identity,
     /// The short position after its last draw.
     end: u64,
     len: usize,
@@ -40,16 +40,15 @@ impl Engine {
         self.draw_on(Scalar(Portable), kernel)
     }
 
-    /// For any other. Kernels of equal `law` must give equal values.
+    /// For any other. Kernels of one type and equal `parameters` must give equal values.
     #[inline(always)]
-    pub(crate) fn draw_in_run<K: Draw<Value: Pod>>(
+    pub(crate) fn draw_in_run<K: Draw<Value: Pod> + 'static, const N: usize>(
         &mut self,
         kernel: &K,
-        law: Identity,
+        parameters: [u64; N],
     ) -> K::Value {
-        let continues = self.run.end == self.reader.short_position() && self.run.law == Some(law);
-        if !continues {
-            self.run.law = Some(law);
+        let is_same = self.run.law.switch_to::<K, N>(parameters);
+        if !is_same || self.run.end != self.reader.short_position() {
             self.run.stop();
         } else if let Some(value) = self.take_ahead(K::LAYOUT) {
             return value;
@@ -59,7 +58,7 @@ impl Engine {
 
     #[inline(always)]
     fn take_ahead<T: Pod>(&mut self, layout: Layout) -> Option<T> {
-        let value = *cast_slice(&self.run.ahead).get(self.run.next)?;
+        let value = *must_cast_slice(&self.run.ahead).get(self.run.next)?;
         let is_second = layout.pair.is_some() && self.run.next % 2 == 1;
         self.reader.advance(if is_second { 0 } else { layout.bytes(1) });
         if layout.pair.is_some() {
@@ -93,7 +92,7 @@ impl Engine {
         ahead.resize(count * size_of::<K::Value>() / 8, 0);
         (*next, *len) = (0, 2 * count);
         self.reader.seek(span.start);
-        kernel.fill_from(&mut self.reader, Part::default(), cast_slice_mut(ahead));
+        kernel.fill_from(&mut self.reader, Part::default(), must_cast_slice_mut(ahead));
         self.reader.seek(span.start);
         true
     }

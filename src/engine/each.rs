@@ -206,8 +206,7 @@ macro_rules! parametric {
                 if <Self as $crate::kernel::Parametric>::INLINE {
                     return rng.draw_inline(self);
                 }
-                let parameters = [$(bytemuck::bytes_of(&self.$field)),*];
-                rng.draw_in_run(self, $crate::kernel::Identity::of::<Self, _>(parameters))
+                rng.draw_in_run(self, [$($crate::simd::Lane::widened_bits(self.$field)),*])
             }
         }
     };

@@ -43,19 +43,26 @@ pub(crate) fn fill_by_tiles<D: Parametric>(
     );
 }
 
-/// Tells one law from another.
-#[derive(Clone, Copy, PartialEq)]
+/// Tells one law from another: a type, and the bits of its parameters.
+#[derive(Clone, Copy)]
 pub(crate) struct Identity(TypeId, [u64; 4]);
 
+impl Default for Identity {
+    fn default() -> Self {
+        Self(TypeId::of::<()>(), [0; 4])
+    }
+}
+
 impl Identity {
-    /// From a type, and the bytes of each of its parameters, which are 8 at most.
+    /// Becomes the law of type `D` with these parameters, and returns whether it already was.
     #[inline(always)]
-    pub fn of<D: 'static, const N: usize>(parameters: [&[u8]; N]) -> Self {
-        let mut bits = [0; 4];
-        for (index, bytes) in parameters.into_iter().enumerate() {
-            bytemuck::bytes_of_mut(&mut bits[index])[..bytes.len()].copy_from_slice(bytes);
+    pub fn switch_to<D: 'static, const N: usize>(&mut self, parameters: [u64; N]) -> bool {
+        let mut same = self.0 == TypeId::of::<D>();
+        for (kept, parameter) in self.1[..N].iter_mut().zip(parameters) {
+            same &= core::mem::replace(kept, parameter) == parameter;
         }
-        Self(TypeId::of::<D>(), bits)
+        self.0 = TypeId::of::<D>();
+        same
     }
 }
 
@@ -106,11 +113,9 @@ macro_rules! tuples {
                         Param::Same(_) => &repeated.$index[..],
                         Param::Each(values) => &values[first..],
                     }[..len],)*);
-                    let mut in_run = 0;
                     for i in 0..len {
-                        in_run += u32::from(test(($(slices.$index[i],)*)));
+                        passed += usize::from(test(($(slices.$index[i],)*)));
                     }
-                    passed += in_run as usize;
                 }
                 passed
             }

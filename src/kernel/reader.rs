@@ -11,7 +11,7 @@ use crate::key::Key;
 use crate::simd::{Cpu, MAX_BYTES};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{must_cast_slice, must_cast_slice_mut};
 use core::any::Any;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -23,9 +23,7 @@ const SLACK_BYTES: usize = 4 * MAX_BYTES;
 /// A run of small reads buffers more and more, up to this.
 const READ_AHEAD_ROWS: usize = 16;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct AlignedRow(Row);
+const CACHE_LINE: usize = 64;
 
 /// Whatever a kernel last found worth keeping for its next call. A clone starts without it.
 #[derive(Default)]
@@ -40,13 +38,15 @@ impl Clone for Memo {
 #[derive(Clone)]
 pub struct Reader {
     pub generator: Generator,
-    /// Its position is that of the buffer's first byte: a whole number of rows.
+    /// Its position is that which the buffer's first byte would have. It may wrap below zero.
     pub origin: Origin,
     pub memo: Memo,
     state: Option<State>,
     /// Empty, or at least [`SLACK_BYTES`] longer than `filled`.
-    buffer: Vec<AlignedRow>,
-    /// How many bytes of the buffer hold the stream: whole rows, or a part of the very first.
+    buffer: Vec<u128>,
+    /// The bytes from `start` to `filled` hold the stream: whole rows, or a part of the very first.
+    /// They are aligned by hand, since an aligned allocation costs more than a few values do.
+    start: usize,
     filled: usize,
     /// The position, counted from the origin. It may lie past `filled`.
     cursor: usize,
@@ -56,12 +56,21 @@ impl Reader {
     #[inline]
     pub fn new(generator: Generator, key: Key, cpu: Cpu) -> Self {
         let (origin, memo) = (Origin { key, cpu, position: 0 }, Memo::default());
-        Self { generator, origin, memo, state: None, buffer: Vec::new(), filled: 0, cursor: 0 }
+        Self {
+            generator,
+            origin,
+            memo,
+            state: None,
+            buffer: Vec::new(),
+            start: 0,
+            filled: 0,
+            cursor: 0,
+        }
     }
 
     #[inline]
     pub fn position(&self) -> u128 {
-        self.origin.position + self.cursor as u128
+        self.origin.position.wrapping_add(self.cursor as u128)
     }
 
     /// The low bits of the position, which are cheaper to get. No run of reads can wrap them.
@@ -72,11 +81,12 @@ impl Reader {
 
     #[inline]
     pub fn seek(&mut self, position: u128) {
-        if position.wrapping_sub(self.origin.position) <= self.filled as u128 {
-            self.cursor = (position - self.origin.position) as usize;
+        let cursor = position.wrapping_sub(self.origin.position);
+        if (self.start as u128..=self.filled as u128).contains(&cursor) {
+            self.cursor = cursor as usize;
         } else {
-            self.cursor = position as usize % ROW_BYTES;
-            (self.origin.position, self.filled) = (position - self.cursor as u128, 0);
+            (self.start, self.filled, self.cursor) = (0, 0, position as usize % ROW_BYTES);
+            self.origin.position = position - self.cursor as u128;
         }
     }
 
@@ -87,9 +97,10 @@ impl Reader {
 
     #[inline]
     pub fn rewind(&mut self, bytes: usize) {
-        match self.cursor.checked_sub(bytes) {
-            Some(cursor) => self.cursor = cursor,
-            None => self.seek(self.position() - bytes as u128),
+        if self.cursor >= self.start + bytes {
+            self.cursor -= bytes;
+        } else {
+            self.seek(self.position() - bytes as u128);
         }
     }
 
@@ -108,7 +119,7 @@ impl Reader {
             at = self.prepare(layout.word, len);
         }
         self.cursor = at + len;
-        let bytes = bytemuck::must_cast_slice(&self.buffer).get(at..at + len);
+        let bytes = must_cast_slice(&self.buffer).get(at..at + len);
         let retry = Retry { origin: &self.origin, offset: at, stride: layout.stride };
         Tile { mode, bytes: bytes.expect("the words are buffered"), retry }
     }
@@ -120,7 +131,7 @@ impl Reader {
         if aligned + len <= self.filled {
             return aligned;
         }
-        let end = self.origin.position + (aligned + len) as u128;
+        let end = self.origin.position.wrapping_add((aligned + len) as u128);
         assert!(end <= END, "{}", Error::Position { count: 1 });
         self.cursor = aligned;
         self.refill(len);
@@ -135,7 +146,7 @@ impl Reader {
             self.refill(len);
         }
         let retry = Retry { origin: &self.origin, offset: self.cursor, stride: layout.stride };
-        Tile { mode: Many, bytes: &bytemuck::must_cast_slice(&self.buffer)[self.cursor..], retry }
+        Tile { mode: Many, bytes: &must_cast_slice(&self.buffer)[self.cursor..], retry }
     }
 
     /// Cuts `out` into tiles, and calls `f` with the index of each, its words and its values.
@@ -152,50 +163,51 @@ impl Reader {
         }
     }
 
+    /// Buffers from the cursor's row on, to at least `len` bytes past the cursor.
     fn refill(&mut self, len: usize) {
-        let Origin { key, cpu, position } = self.origin;
-        // A stream that is made for a few words should not pay for all its lanes.
-        if (self.generator, position, self.filled) == (Generator::Sfc32, 0, 0)
-            && self.cursor + len <= sfc32::FIRST_BYTES
-        {
-            self.reserve(1);
-            self.filled = sfc32::first_words(key, cpu, self.cursor + len, &mut self.buffer[0].0);
-            return;
-        }
-        let (passed, buffered) = (self.cursor / ROW_BYTES, self.filled / ROW_BYTES);
-        let kept = buffered.saturating_sub(passed);
-        if kept > 0 {
-            self.buffer.copy_within(passed..buffered, 0);
-        }
-        self.origin.position += (passed * ROW_BYTES) as u128;
-        self.cursor %= ROW_BYTES;
+        let (Origin { key, cpu, .. }, position) = (self.origin, self.position());
+        let (row, within) = (position / ROW_BYTES as u128, position as usize % ROW_BYTES);
+        let (passed, buffered) = (self.cursor - within, (self.filled - self.start) / ROW_BYTES);
+        let kept = self.filled.saturating_sub(passed) / ROW_BYTES;
+        let ahead =
+            ((2 * buffered).min(READ_AHEAD_ROWS) as u128).min(END / ROW_BYTES as u128 - row);
+        let rows = (within + len).div_ceil(ROW_BYTES).max(ahead as usize);
+        let is_new = (row, self.filled) == (0, 0);
 
-        let first = self.origin.position / ROW_BYTES as u128;
-        let rows_to_end = END / ROW_BYTES as u128 - first;
-        let ahead = ((2 * buffered).min(READ_AHEAD_ROWS) as u128).min(rows_to_end) as usize;
-        let rows = (self.cursor + len).div_ceil(ROW_BYTES).max(ahead);
         self.reserve(rows);
-        self.filled = rows * ROW_BYTES;
-        State::reach(&mut self.state, self.generator, key, cpu, first + kept as u128).generate(
-            cpu,
-            Unchanged,
-            bytemuck::must_cast_slice_mut(&mut self.buffer[kept..rows]),
-        );
+        let bytes: &mut [u8] = must_cast_slice_mut(&mut self.buffer);
+        let start = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE / 16 * 16;
+        if kept > 0 {
+            bytes.copy_within(passed..passed + kept * ROW_BYTES, start);
+        }
+        let new_rows = &mut bytes[start..].as_chunks_mut().0[kept..rows];
+        // A stream that is made for a few words should not pay for all its lanes.
+        let filled =
+            if is_new && self.generator == Generator::Sfc32 && within + len <= sfc32::FIRST_BYTES {
+                sfc32::first_words(key, cpu, within + len, &mut new_rows[0])
+            } else {
+                State::reach(&mut self.state, self.generator, key, cpu, row + kept as u128)
+                    .generate(cpu, Unchanged, new_rows);
+                rows * ROW_BYTES
+            };
+        (self.start, self.filled, self.cursor) = (start, start + filled, start + within);
+        self.origin.position = position.wrapping_sub(self.cursor as u128);
     }
 
     #[inline]
     fn reserve(&mut self, rows: usize) {
-        let len = rows + SLACK_BYTES / ROW_BYTES;
+        let len = (CACHE_LINE + rows * ROW_BYTES + SLACK_BYTES) / size_of::<u128>();
         if self.buffer.len() < len {
             // Slack of zeros would look like a far tail, and send kernels down their slow paths.
-            self.buffer.resize(len, AlignedRow([0x55; ROW_BYTES]));
+            self.buffer.resize(len, u128::MAX / 3);
         }
     }
 
     /// The bytes from the position to the first row that is not yet begun.
     #[inline]
     pub fn buffered(&self) -> usize {
-        self.filled.max(self.cursor).next_multiple_of(ROW_BYTES) - self.cursor
+        let end = self.filled.max(self.cursor) - self.start;
+        self.start + end.next_multiple_of(ROW_BYTES) - self.cursor
     }
 
     /// Makes rows without the buffer. The position must be at the start of one.
@@ -217,7 +229,7 @@ impl Reader {
         let mut reader = Self::new(Generator::Sfc32, Key([1, 2, 3, 4]), cpu);
         (reader.origin.position, reader.filled) = (position, 1 << 16);
         reader.reserve(reader.filled / ROW_BYTES);
-        let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(&mut reader.buffer);
+        let bytes: &mut [u8] = must_cast_slice_mut(&mut reader.buffer);
         bytes.iter_mut().zip(pattern.iter().cycle()).for_each(|(byte, &next)| *byte = next);
         reader
     }

@@ -38,7 +38,7 @@ impl<'a> Retry<'a> {
     /// The position of the first value.
     #[inline(always)]
     pub fn position(self) -> u128 {
-        self.origin.position + self.offset as u128
+        self.origin.position.wrapping_add(self.offset as u128)
     }
 
     /// The source for the values from `index` on.

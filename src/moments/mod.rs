@@ -178,7 +178,6 @@ fn sums<S: Simd>(simd: S, values: &[f64], origin: f64) -> [f64; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::Backend;
     use alloc::vec::Vec;
 
     #[test]
@@ -188,11 +187,7 @@ mod tests {
             let column = |first| block.iter().skip(first).step_by(SUMS).map(|&x| term(x));
             (0..SUMS).map(|first| column(first).sum::<f64>()).sum()
         };
-        for &backend in Backend::ALL {
-            let Some(cpu) = Cpu::new(backend) else {
-                std::eprintln!("SKIPPED Moments on {backend}: this CPU lacks it");
-                continue;
-            };
+        for cpu in Cpu::all("Moments") {
             for block in (1..70).chain([BLOCK - 1, BLOCK]).map(|len| &values[..len]) {
                 let count = block.len() as f64;
                 let origin = block[0] + plain(block, &|x| x - block[0]) / count;
@@ -200,7 +195,7 @@ mod tests {
                 let offset = distances / count;
                 let squares = plain(block, &|x| (x - origin) * (x - origin)) - offset * distances;
                 let expected = Moments { count: block.len() as u64, origin, offset, squares };
-                assert_eq!(Moments::of_block(cpu, block), expected, "{backend}");
+                assert_eq!(Moments::of_block(cpu, block), expected, "{cpu:?}");
             }
         }
     }

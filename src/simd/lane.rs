@@ -18,6 +18,11 @@ pub(crate) trait Lane: Pod + PartialOrd + Debug + Send + Sync {
     const BITS: usize = 8 * size_of::<Self>();
     /// The unsigned integer of the same width.
     type Bits: Unsigned;
+
+    #[inline(always)]
+    fn widened_bits(self) -> u64 {
+        bytemuck::cast::<Self, Self::Bits>(self).into()
+    }
 }
 
 /// `u32` or `u64`.
@@ -62,7 +67,7 @@ pub(crate) trait Real:
     /// The bits of `value`, once rounded to this type.
     #[inline(always)]
     fn bits_of(value: f64) -> u64 {
-        bytemuck::cast::<Self, Self::Bits>(Self::round_from(value)).into()
+        Self::round_from(value).widened_bits()
     }
 }
 

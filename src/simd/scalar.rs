@@ -16,7 +16,7 @@ fn read<T: Lane>(register: u64) -> T {
 
 #[inline(always)]
 fn write<T: Lane>(value: T) -> u64 {
-    cast::<T, T::Bits>(value).into()
+    value.widened_bits()
 }
 
 #[inline(always)]

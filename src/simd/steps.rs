@@ -22,10 +22,18 @@ impl Steps {
     pub const BLOCK: usize = 32;
     pub const UNSURE: u8 = 0x80;
 
+    pub const EMPTY: Self = Self {
+        #[cfg(target_arch = "x86_64")]
+        firsts: [0; _],
+        #[cfg(target_arch = "x86_64")]
+        lasts: [u16::MAX; _],
+        cells: [Self::UNSURE; _],
+    };
+
     /// From each step's range, inclusive. Neither end may fall, and the last must reach `u16::MAX`.
-    pub fn new(firsts: [u16; Self::MOST], lasts: [u16; Self::MOST]) -> Self {
+    pub fn set(&mut self, firsts: [u16; Self::MOST], lasts: [u16; Self::MOST]) {
         assert_eq!(lasts[Self::MOST - 1], u16::MAX);
-        let (mut cells, mut filled) = ([0; _], 0);
+        let (cells, mut filled) = (&mut self.cells, 0);
         for (rank, range) in (0..).zip(firsts.into_iter().zip(lasts)) {
             let [first, last] = [range.0, range.1].map(|top| usize::from(top >> (16 - CELL_BITS)));
             if last >= filled {
@@ -35,12 +43,9 @@ impl Steps {
                 filled = last + 1;
             }
         }
-        Self {
-            #[cfg(target_arch = "x86_64")]
-            firsts,
-            #[cfg(target_arch = "x86_64")]
-            lasts,
-            cells,
+        #[cfg(target_arch = "x86_64")]
+        {
+            (self.firsts, self.lasts) = (firsts, lasts);
         }
     }
 

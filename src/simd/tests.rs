@@ -27,10 +27,6 @@ fn operands<T: Lane>(awkward: &[T], mut random: impl FnMut(&mut SmallRng) -> T) 
     })
 }
 
-fn bits<T: Lane>(value: T) -> u64 {
-    bytemuck::cast::<T, T::Bits>(value).into()
-}
-
 /// Holds an operation on vectors to one on their lanes. Any two NaNs count as equal.
 #[inline(always)]
 fn agree<S: Simd, T: Lane, R: Lane>(
@@ -55,7 +51,8 @@ fn compare<T: Lane, R: Lane>(what: &str, all: [&Vec<T>; 3], found: &[R], plain: 
     for (at, &found) in found.iter().enumerate() {
         let operands = all.map(|values| values[at]);
         let expected = plain(operands);
-        let same = bits(found) == bits(expected) || is_nan(found) && is_nan(expected);
+        let same =
+            found.widened_bits() == expected.widened_bits() || is_nan(found) && is_nan(expected);
         assert!(same, "{what}: {operands:?} gives {found:?}, not {expected:?}");
     }
 }
@@ -212,7 +209,8 @@ fn ranks_count_the_steps_below_or_say_that_they_are_unsure() {
     fn ranks<S: Simd>(simd: S) {
         let lasts = core::array::from_fn(|k| (k.pow(3) / 3).min(0xFFFF) as u16);
         let firsts = core::array::from_fn(|k| lasts[k].saturating_sub(k as u16 / 32));
-        let (steps, mut unsure) = (Steps::new(firsts, lasts), 0);
+        let (mut steps, mut unsure) = (Steps::EMPTY, 0);
+        steps.set(firsts, lasts);
         for block in 0..1 << 11 {
             let tops: [u16; 32] = core::array::from_fn(|lane| block + ((lane as u16) << 11));
             let (words, mut ranks) =

@@ -162,7 +162,7 @@ pub fn normal<S: Simd, T: Real>(
     [first, second]: [Vector<S, T::Bits>; 2],
 ) -> Vector<S, T> {
     if T::IS_SINGLE {
-        transforms::normal_pair(retries, [first.cast(), second.cast()])[0].cast()
+        transforms::normal(retries, [first.cast(), second.cast()]).cast()
     } else {
         Ziggurat::Normal.variates(retries, Slot::Magnitude, first.cast()).cast()
     }

@@ -63,13 +63,14 @@ pub fn on_circle<S: Simd, T: Real>(
     [radius * cos.replace(swap, sin), radius * sin.replace(swap, cos)]
 }
 
+/// The first of the pair that these words make.
 #[inline(always)]
-pub(super) fn normal_pair<S: Simd>(
+pub(super) fn normal<S: Simd>(
     retries: Retries,
     [radius, angle]: [Vector<S, u32>; 2],
-) -> [Vector<S, f32>; 2] {
+) -> Vector<S, f32> {
     let unit = open_unit::<S, f32>(retries, Slot::Magnitude, radius);
-    on_circle((unit.ln_unchecked() * -2.0).sqrt(), angle)
+    on_circle((unit.ln_unchecked() * -2.0).sqrt(), angle)[0]
 }
 
 #[inline(always)]
@@ -90,10 +91,10 @@ pub(super) fn normals<M: Mode>(tile: &Tile<M>, words: Words, affine: Affine<f32>
         return fill_normals(&tile.many(), words, affine, out);
     }
     let lane = tile.mode.lane();
-    let [even, odd] =
-        normal_pair(tile.retries(0), [words.at(lane, tile, 0), words.at(lane, tile, 1)]);
+    let [radius, angle] = [words.at(lane, tile, 0), words.at(lane, tile, 1)];
     for (at, out) in (tile.mode.first()..).zip(out) {
-        *out = affine.apply(if at == 0 { even } else { odd }).first();
+        // The angle's top bit swaps the pair.
+        *out = affine.apply(normal(tile.retries(0), [radius, angle ^ (at as u64) << 31])).first();
     }
 }
 

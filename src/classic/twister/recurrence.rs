@@ -146,11 +146,7 @@ mod tests {
                 assert!(out.words::<W>().iter().all(|&word| word == expected()), "{cpu:?}");
             }
         }
-        for &backend in crate::simd::Backend::ALL {
-            let Some(cpu) = Cpu::new(backend) else {
-                std::eprintln!("SKIPPED the Mersenne Twister on {backend}: this CPU lacks it");
-                continue;
-            };
+        for cpu in Cpu::all("the Mersenne Twister") {
             let (mut narrow, mut wide) = (rand_mt::Mt::new(7), rand_mt::Mt64::new(7));
             check(cpu, || narrow.next_u32());
             check(cpu, || wide.next_u64());

@@ -1,6 +1,6 @@
 use crate::engine::{Each, Engine, Sampler};
 use crate::error::Error;
-use crate::kernel::{Draw, Identity, Kernel, Layout, Mode, One, Param, Parametric};
+use crate::kernel::{Draw, Kernel, Layout, Mode, One, Param, Parametric};
 use crate::kernel::{Params, Part, Reader, Rules, Tile, check, pass};
 use crate::math::Float;
 use crate::simd::Simd;
@@ -81,8 +81,8 @@ impl<T: Float> Parametric for Exponential<T> {
     #[inline(always)]
     fn check(rules: &mut impl Rules, (value, is_rate): (T, bool)) {
         if is_rate {
-            let mean: f64 = (T::round_from(1.0) / value).into();
-            let holds = (2.0 * T::MIN_POSITIVE <= mean) & (mean <= T::MAX / MAX_EXPONENTIAL);
+            let rate: f64 = value.into();
+            let holds = (rate * T::MAX >= MAX_EXPONENTIAL) & (rate <= 0.5 / T::MIN_POSITIVE);
             rules.positive("rate", value);
             rules.require(holds, "rate", value, "such that no value overflows or is zero");
         } else {
@@ -130,9 +130,7 @@ impl<T: Float> Sampler for Exponential<T> {
     #[inline]
     fn draw(&self, rng: &mut Engine) -> T {
         match T::IS_SINGLE {
-            true => {
-                rng.draw_in_run(self, Identity::of::<Self, _>([bytemuck::bytes_of(&self.mean)]))
-            }
+            true => rng.draw_in_run(self, [self.mean.widened_bits()]),
             false => rng.draw_inline(self),
         }
     }

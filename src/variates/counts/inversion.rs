@@ -180,14 +180,12 @@ impl Terms<f64> {
         if self.odds.is_some() { 1.0 / self.start } else { self.start }
     }
 
-    /// The probability of k + 1 over that of k, times k + 1.
+    /// For k and the next three, the probability of k + 1 over that of k, times k + 1.
     #[inline(always)]
-    pub fn factor(self, k: usize) -> f64 {
-        if let Some(odds) = self.odds {
-            self.growth - odds * f64::from(k as i32)
-        } else {
-            self.growth
-        }
+    pub fn factors(self, k: f64) -> [f64; 4] {
+        let Some(odds) = self.odds else { return [self.growth; 4] };
+        let first = self.growth - odds * k;
+        [first, first - odds, first - 2.0 * odds, first - 3.0 * odds]
     }
 
     /// They are exactly zero past the last trial.
@@ -195,7 +193,7 @@ impl Terms<f64> {
         let mut product = if self.odds.is_some() { self.start } else { 1.0 / self.start };
         INVERSE_FACTORIALS[..MAX_TERMS].iter().enumerate().map(move |(k, inverse)| {
             let probability = product * inverse;
-            product *= self.factor(k);
+            product *= self.growth - self.odds.unwrap_or(0.0) * k as f64;
             probability
         })
     }

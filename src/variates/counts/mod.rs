@@ -17,6 +17,7 @@ use crate::kernel::{Layout, Mode, Tile, narrowed};
 use crate::simd::{Simd, Unsigned, Vector, vectorize};
 use inversion::{TAIL, Terms, UNIT};
 use law::LawLanes;
+use search::{SEARCH_FROM, search};
 
 /// `u32` or `u64`: the type of a count or an index. Both give the same values.
 #[expect(private_bounds, reason = "that seals the trait, and hides what lies under it")]
@@ -61,10 +62,12 @@ fn invert_one<S: Simd>(laws: LawLanes<S>, word: Vector<S, u64>) -> Vector<S, u64
         return word.constant(0);
     }
     let terms = Terms::new(laws, Terms::start(laws));
-    match search::search(terms.lane(0), mean, word.first()) {
-        Some(value) => word.constant(value),
-        None => terms.invert(word),
+    if mean >= SEARCH_FROM
+        && let Some(value) = search(terms.lane(0), mean, word.first())
+    {
+        return word.constant(value);
     }
+    terms.invert(word)
 }
 
 #[inline(never)]

@@ -10,6 +10,9 @@ use super::inversion::{DOUBT, INVERSE_FACTORIALS, TAIL, Terms, UNIT};
 /// Enough blocks for nearly all words, under a mean below 32.
 const MOST_BLOCKS: usize = 16;
 
+/// Under a smaller mean, inversion ends too soon for this to pay.
+pub const SEARCH_FROM: f64 = 6.0;
+
 /// The value that inversion gives the word, if that is plain.
 #[inline(always)]
 pub fn search(terms: Terms<f64>, mean: f64, word: u64) -> Option<u64> {
@@ -39,8 +42,7 @@ pub fn search(terms: Terms<f64>, mean: f64, word: u64) -> Option<u64> {
 /// A block's four terms, and the factor that leads to the next, if the product so far were 1.
 #[inline(always)]
 fn terms_of(terms: Terms<f64>, block: usize) -> ([f64; 4], f64) {
-    let (k, inverses) = (4 * block, INVERSE_FACTORIALS.as_chunks::<4>().0[block]);
-    let (a, b, c, d) =
-        (terms.factor(k), terms.factor(k + 1), terms.factor(k + 2), terms.factor(k + 3));
+    let [a, b, c, d] = terms.factors(f64::from(4 * block as i32));
+    let inverses = INVERSE_FACTORIALS.as_chunks::<4>().0[block];
     ([inverses[0], a * inverses[1], a * b * inverses[2], a * b * c * inverses[3]], a * b * (c * d))
 }

@@ -5,6 +5,7 @@
 
 use super::inversion::{DOUBT, MAX_TERMS, TAIL, Terms, UNIT, invert};
 use super::{Count, Law};
+use crate::kernel::Param::Same;
 use crate::kernel::{Layout, MOST_PICKED, Reader, Room, Tile, Undecided};
 use crate::simd::{Cpu, Scratch, Simd, Steps, Vector, on_one_lane, update, vectorize};
 use alloc::boxed::Box;
@@ -23,55 +24,63 @@ const WORTH_BUILDING: usize = 64;
 #[inline(never)]
 pub fn fill_by_table<T: Count>(law: Law, reader: &mut Reader, out: &mut [T]) -> bool {
     let Some(law) = law.constant() else { return false };
-    let mut memo = reader.memo.0.take();
-    let kept = memo.as_deref_mut().and_then(|memo| (memo as &mut dyn Any).downcast_mut::<Table>());
-    let is_kept = kept.as_ref().is_some_and(|table| table.law == law);
-    if !is_kept {
-        let built = (out.len() >= WORTH_BUILDING).then(|| Table::new(law, reader.origin.cpu));
-        match (built.flatten(), kept) {
-            (Some(built), Some(kept)) => *kept = built,
-            (Some(built), None) => memo = Some(Box::new(built)),
-            (None, _) => {
-                reader.memo.0 = memo;
-                return false;
+    let (cpu, mut memo) = (reader.origin.cpu, reader.memo.0.take());
+    let mut table =
+        memo.as_deref_mut().and_then(|memo| (memo as &mut dyn Any).downcast_mut::<Table>());
+    if table.as_ref().is_none_or(|table| table.law != law) {
+        match (out.len() >= WORTH_BUILDING).then(|| small_terms(law, cpu)).flatten() {
+            None => table = None,
+            Some(terms) => {
+                if table.is_none() {
+                    table =
+                        (&mut **memo.insert(Box::new(Table::EMPTY)) as &mut dyn Any).downcast_mut();
+                }
+                table.iter_mut().for_each(|table| table.build(law, terms));
             }
         }
     }
-    let table = memo.as_deref().and_then(|memo| (memo as &dyn Any).downcast_ref::<Table>());
-    let table = table.expect("it was kept or built");
-    reader.for_each_tile(LAYOUT, out, |_, tile, out| table.run(tile, out));
+    let filled =
+        table.map(|table| reader.for_each_tile(LAYOUT, out, |_, tile, out| table.run(tile, out)));
     reader.memo.0 = memo;
-    true
+    filled.is_some()
+}
+
+/// The terms of a constant law, if its mean is small, and its trials if they count failures.
+#[inline]
+fn small_terms(law: Law<'static>, cpu: Cpu) -> Option<(Terms<f64>, Option<u64>)> {
+    on_one_lane!(cpu, |lane| {
+        let laws = law.first(lane);
+        let flip = match laws.binomial {
+            Some(trials) if trials.flipped.any() => Some(trials.count.first()),
+            _ => None,
+        };
+        match laws.is_small().any() {
+            true => Some((Terms::new(laws, Terms::start(laws)).lane(0), flip)),
+            false => None,
+        }
+    })
 }
 
 struct Table {
     law: Law<'static>,
     /// The number of trials, if the table counts failures.
     flip: Option<u64>,
+    /// The cumulative probabilities, up to the first that reaches [`TAIL`].
     sums: [f64; MAX_TERMS],
     steps: Steps,
 }
 
 impl Table {
-    /// The table of a constant law, if its mean is small.
-    #[inline]
-    fn new(law: Law<'static>, cpu: Cpu) -> Option<Self> {
-        let (terms, flip) = on_one_lane!(cpu, |lane| {
-            let laws = law.first(lane);
-            let flip = match laws.binomial {
-                Some(trials) if trials.flipped.any() => Some(trials.count.first()),
-                _ => None,
-            };
-            match laws.is_small().any() {
-                true => Some((Terms::new(laws, Terms::start(laws)).lane(0), flip)),
-                false => None,
-            }
-        })?;
-        let (mut sums, mut sum) = ([1.0; MAX_TERMS], 0.0);
-        let (mut firsts, mut lasts) = ([u16::MAX; _], [u16::MAX; _]);
+    const EMPTY: Self =
+        Self { law: Law::Poisson(Same(f64::NAN)), flip: None, sums: [0.0; _], steps: Steps::EMPTY };
+
+    /// In place, since it is too large to move.
+    fn build(&mut self, law: Law<'static>, (terms, flip): (Terms<f64>, Option<u64>)) {
+        let (mut firsts, mut lasts, mut sum) = ([u16::MAX; _], [u16::MAX; _], 0.0);
+        (self.law, self.flip, self.sums) = (law, flip, [1.0; _]);
         for (k, probability) in terms.probabilities().enumerate() {
             sum += probability;
-            sums[k] = sum;
+            self.sums[k] = sum;
             // With a mean below 32, later steps are all among the very last words.
             if k < Steps::MOST {
                 [firsts[k], lasts[k]] = [sum - DOUBT, sum + DOUBT].map(|u| (u * 65536.0) as u16);
@@ -80,7 +89,7 @@ impl Table {
                 break;
             }
         }
-        Some(Self { law, flip, sums, steps: Steps::new(firsts, lasts) })
+        self.steps.set(firsts, lasts);
     }
 
     fn run<T: Count>(&self, tile: &Tile, out: &mut [T]) {
@@ -191,7 +200,6 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::Param::Same;
     use std::vec::Vec;
 
     /// Random words never fall near enough to a sum for rounding to decide.
@@ -202,7 +210,8 @@ mod tests {
             [(4, 0.5), (10, 0.999), (60, 0.75)].map(|(n, p)| Law::Binomial(Same(n), Same(p)));
         for cpu in Cpu::all("the table of counts") {
             for law in poisson.into_iter().chain(binomial) {
-                let table = Table::new(law, cpu).unwrap();
+                let mut table = Table::EMPTY;
+                table.build(law, small_terms(law, cpu).unwrap());
                 for sum in table.sums.iter().take_while(|&&sum| sum < 1.0).chain([&0.0, &TAIL]) {
                     let edge = (sum * (2.0 / UNIT)) as u64;
                     let near = |step: i64| edge.saturating_add_signed(step.pow(7)).to_le_bytes();
