@@ -123,7 +123,7 @@ fn same(p: f64, tile: &Tile, out: &mut [bool]) {
 fn each(ps: &[f64], tile: &Tile, out: &mut [bool]) {
     let quick = |&p: &f64, word| {
         let rest = p * WORDS - f64::from(word);
-        (rest > 0.0, rest > 0.0 && rest < 1.0)
+        (rest > 0.0, (rest > 0.0) & (rest < 1.0))
     };
     vectorize!(tile.cpu(), |_simd| {
         for (span, out) in out.chunks_mut(SPAN).enumerate() {
@@ -147,7 +147,7 @@ fn run_span<P: Copy>(
     let mut ties = 0;
     for ((out, word), param) in out.iter_mut().zip(words.clone()).zip(params.clone()) {
         let (value, tie) = quick(param, word);
-        (*out, ties) = (value, ties | u16::from(tie).wrapping_neg());
+        (*out, ties) = (value, u16::wrapping_add(ties, tie.into()));
     }
     if ties != 0 {
         for (i, ((out, word), param)) in out.iter_mut().zip(words).zip(params).enumerate() {

@@ -133,12 +133,12 @@ impl<S: Simd> Terms<Vector<S, f64>> {
                 )
             }
             Some(odds) => {
-                let mut product = self.start;
+                let (mut product, mut steps) = (self.start, odds.constant(0.0));
                 count(
                     u - self.start,
                     #[inline(always)]
                     |left, k| {
-                        product = product * (self.growth - odds * k as f64);
+                        (product, steps) = (product * (self.growth - odds * steps), steps + 1.0);
                         product.mul_add(-INVERSE_FACTORIALS[k + 1], left)
                     },
                 )
