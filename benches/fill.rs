@@ -63,6 +63,54 @@ fn distributions(c: &mut Criterion) {
     compare(c, "binomial", Binomial::new(100_u64, 0.3), theirs::Binomial::new(100, 0.3).unwrap());
 }
 
+/// Steps of a Gibbs or Metropolis sampler.
+fn single_values(c: &mut Criterion) {
+    use rand_distr as theirs;
+    let (mut rng, mut small) = (Engine::new(1), SmallRng::seed_from_u64(1));
+    let uniform = black_box(Uniform::new(0.0_f64, 1.0).unwrap());
+    let shares = uniform.par_vec(&mut rng, LEN);
+    macro_rules! race {
+        ($name:expr, |$share:pat_param| $ours:expr, $theirs:expr) => {
+            let mut group = c.benchmark_group($name);
+            group.throughput(Throughput::Elements(LEN as u64));
+            group.bench_function("lanerand", |b| {
+                b.iter(|| shares.iter().for_each(|&$share| _ = black_box($ours)))
+            });
+            group.bench_function("rand_distr", |b| {
+                b.iter(|| shares.iter().for_each(|&$share| _ = black_box($theirs)))
+            });
+            group.finish();
+        };
+    }
+    macro_rules! in_turn {
+        ($name:literal, $law:ident $arguments:tt $(as $type:ty)?) => {
+            let ours = black_box($law$(::<$type>)?::new $arguments.unwrap());
+            let theirs = black_box(theirs::$law::new $arguments.unwrap());
+            race!(
+                concat!($name, " and a uniform in turn"),
+                |_| (ours.draw(&mut rng), uniform.draw(&mut rng)),
+                (theirs.sample(&mut small), small.random::<f64>())
+            );
+        };
+    }
+    macro_rules! anew {
+        ($name:literal, |$share:ident| $law:ident $arguments:tt $(as $type:ty)?) => {
+            race!(
+                concat!($name, " with new parameters"),
+                |$share| $law$(::<$type>)?::new $arguments.unwrap().draw(&mut rng),
+                theirs::$law::new $arguments.unwrap().sample(&mut small)
+            );
+        };
+    }
+    in_turn!("gamma", Gamma(2.5, 1.0));
+    in_turn!("Student's t", StudentT(5.0));
+    in_turn!("Poisson", Poisson(4.0) as u32);
+    in_turn!("normal f32", Normal(0.0_f32, 1.0));
+    anew!("gamma", |share| Gamma(1.0 + 8.0 * share, 1.0));
+    anew!("Poisson", |share| Poisson(0.1 + 50.0 * share) as u32);
+    anew!("binomial", |share| Binomial(100_u64, share));
+}
+
 fn starting(c: &mut Criterion) {
     let (mut group, bits, mut out) =
         (c.benchmark_group("seed and 16 values"), Bits::<u32>::new(), [0; 16]);
@@ -72,6 +120,10 @@ fn starting(c: &mut Criterion) {
             b.iter(|| bits.fill(&mut seeded(), black_box(&mut out)))
         });
     }
+    let root = Engine::new(1);
+    group.bench_function("a stream of sfc32", |b| {
+        b.iter(|| bits.fill(&mut root.stream(black_box(1)), black_box(&mut out)))
+    });
     let seeded = || rand_mt::Mt::new(black_box(1));
     group.bench_function("rand_mt", |b| {
         b.iter(|| fill_from(&StandardUniform, &mut seeded(), black_box(&mut out)))
@@ -102,5 +154,5 @@ fn shuffling(c: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, distributions, starting, shuffling);
+criterion_group!(benches, distributions, single_values, starting, shuffling);
 criterion_main!(benches);

@@ -86,3 +86,20 @@ pub mod prelude {
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/sobol.md")]
 struct Manual;
+
+/// A bound on a public trait gives no way to what lies under it.
+///
+/// ```compile_fail
+/// fn stride<D: lanerand::Sampler>() -> usize { D::LAYOUT.stride }
+/// ```
+/// ```compile_fail
+/// fn half<T: lanerand::math::Float>() -> T { T::round_from(0.5) }
+/// ```
+/// ```
+/// fn twice<T: lanerand::math::Float, D: lanerand::Sampler<Output = T>>(d: D) -> T {
+///     let value = d.draw(&mut lanerand::Engine::new(1));
+///     value + value
+/// }
+/// ```
+#[cfg(doctest)]
+struct Sealed;

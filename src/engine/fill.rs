@@ -92,7 +92,7 @@ impl Engine {
         let plan = memory::Plan::new(out);
         let fill_piece = |engine: &mut Self, first: usize, piece: &mut [T]| {
             plan.for_each_part(piece, &mut |at, out| {
-                let part = Part { first: first + at, non_temporal: plan.streaming };
+                let part = Part { first: first + at, non_temporal: plan.non_temporal };
                 engine.fill_part(layout, part, out, fill);
             });
         };

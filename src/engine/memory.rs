@@ -39,7 +39,7 @@ fn out_of_memory<T>(len: usize) -> ! {
 pub struct Plan {
     /// Whether non-temporal stores would be faster. They are not on fresh pages, which the
     /// system's clearing has just put in the cache.
-    pub streaming: bool,
+    pub non_temporal: bool,
     /// The addresses of the buffer's whole huge pages if it has yet to be touched, or else none.
     fresh: Range<usize>,
 }
@@ -48,14 +48,14 @@ impl Plan {
     pub fn new<T>(out: &[T]) -> Self {
         let (start, len) = (out.as_ptr().addr(), size_of_val(out));
         if len < LARGE {
-            return Self { streaming: false, fresh: 0..0 };
+            return Self { non_temporal: false, fresh: 0..0 };
         }
         if system::is_resident(huge_page_of(start + len / 2)) {
-            let streaming = cfg!(target_arch = "x86_64") && len > system::cache_size() / 4 * 3;
-            return Self { streaming, fresh: 0..0 };
+            let non_temporal = cfg!(target_arch = "x86_64") && len > system::cache_size() / 4 * 3;
+            return Self { non_temporal, fresh: 0..0 };
         }
         let fresh = start.next_multiple_of(HUGE_PAGE)..huge_page_of(start + len);
-        Self { streaming: false, fresh }
+        Self { non_temporal: false, fresh }
     }
 
     /// Calls `write` with successive parts of `out`, which lies within the planned buffer, and

@@ -28,10 +28,30 @@ pub fn to_double<S: Simd>(simd: S, register: S::Register) -> S::Register {
     (high - (HIGH_UNIT + LOW_UNIT) + low).register()
 }
 
+/// What `wide` would do lane by lane, through the general registers.
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[allow(unsafe_code)]
+mod neon {
+    use super::{cast, u32x4};
+    use core::arch::aarch64::{vaddvq_u64, vmovn_u64, vmull_u32};
+
+    #[inline(always)]
+    pub fn widening_mul(a: u32x4, b: u32x4) -> u32x4 {
+        // SAFETY: the build's target has NEON, and no memory is accessed.
+        cast(unsafe { vmull_u32(vmovn_u64(cast(a)), vmovn_u64(cast(b))) })
+    }
+
+    #[inline(always)]
+    pub fn bitmask_of_two(mask: u32x4) -> u32 {
+        // SAFETY: the build's target has NEON, and no memory is accessed.
+        unsafe { vaddvq_u64(cast(mask & u32x4::from_array([1, 0, 2, 0]))) as u32 }
+    }
+}
+
 impl Simd for Portable {
     type Register = u32x4;
     #[cfg(target_arch = "aarch64")]
-    type Wide = Twice<Self>;
+    type Wide = Twice<Twice<Self>>;
     /// Where each multiply-add is a call, there is no latency to hide.
     #[cfg(not(target_arch = "aarch64"))]
     type Wide = Self;
@@ -46,7 +66,7 @@ impl Simd for Portable {
     #[inline(always)]
     fn wide(self) -> Self::Wide {
         #[cfg(target_arch = "aarch64")]
-        return Twice(self);
+        return Twice(Twice(self));
         #[cfg(not(target_arch = "aarch64"))]
         return self;
     }
@@ -100,8 +120,11 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn widening_mul(self, a: u32x4, b: u32x4) -> u32x4 {
-        let low = u64x2::splat(0xFFFF_FFFF);
-        typed!(u64x2, |a, b| (a & low) * (b & low))
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+        return neon::widening_mul(a, b);
+        #[cfg(not(all(target_arch = "aarch64", target_feature = "neon")))]
+        return typed!(u64x2, |a, b| (a & u64x2::splat(0xFFFF_FFFF))
+            * (b & u64x2::splat(0xFFFF_FFFF)));
     }
 
     #[inline(always)]
@@ -202,6 +225,10 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn bitmask<T: Unsigned>(self, mask: u32x4) -> u32 {
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+        if T::BITS == 64 {
+            return neon::bitmask_of_two(mask);
+        }
         if T::BITS == 32 {
             typed!(i32x4, |mask| mask.to_bitmask())
         } else {

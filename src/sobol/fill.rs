@@ -76,7 +76,7 @@ impl Job {
                     normal_quantile_on(self.cpu, tile);
                 }
             });
-        } else if plan.streaming {
+        } else if plan.non_temporal {
             let (aligned, mut scratch) = (aligned_part(out), Scratch::<T, STAGED>::new());
             write(&mut out[..aligned.start]);
             let bytes = bytemuck::must_cast_slice_mut(&mut out[aligned.clone()]);

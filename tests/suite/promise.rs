@@ -157,7 +157,7 @@ fn fills_larger_than_the_cache_equal_small_ones() {
         }
     }
     let mut memory = vec![1; 40 << 20];
-    for backend in backends("streaming stores") {
+    for backend in backends("non-temporal stores") {
         check(Bits::<u8>::new(), &mut memory, backend);
         check(Uniform::new(-1.0_f32, 3.0).unwrap(), &mut memory, backend);
         check(Uniform::new(0.0_f64, 1.0).unwrap(), &mut memory, backend);
