@@ -193,7 +193,7 @@ impl Sequence {
         }
     }
 
-    fn seed<T: Word>(&self) -> Result<T> {
+    fn seed<T: SeedWord>(&self) -> Result<T> {
         word(self.seed.as_deref().unwrap_or_default()).context("--seed")
     }
 
@@ -214,11 +214,11 @@ impl Sequence {
         list(self.seed_seq.as_deref().unwrap_or_default(), low).context("--seed-seq")
     }
 
-    fn key<T: Word>(&self) -> Result<Vec<T>> {
+    fn key<T: SeedWord>(&self) -> Result<Vec<T>> {
         list(self.key.as_deref().unwrap_or_default(), word).context("--key")
     }
 
-    fn words<T: Word>(&self) -> Result<Vec<T>> {
+    fn words<T: SeedWord>(&self) -> Result<Vec<T>> {
         list(self.state.as_deref().unwrap_or_default(), word).context("--state")
     }
 
@@ -232,7 +232,7 @@ impl Sequence {
         self.state().map(|[word]| word)
     }
 
-    fn with_carry<W: Word + Output, G, const R: usize>(
+    fn with_carry<W: SeedWord + Output, G, const R: usize>(
         &self,
         build: impl Fn([W; R], bool) -> Result<G, lanerand::Error>,
     ) -> Result<G> {
@@ -249,7 +249,7 @@ impl Sequence {
         list(self.lags.as_deref().unwrap_or("273,607"), integer).context("--lags")
     }
 
-    fn twister<W: Word + Output>(&self) -> Result<MersenneTwister<W>> {
+    fn twister<W: SeedWord + Output>(&self) -> Result<MersenneTwister<W>> {
         let (words, n) = (self.words::<W>()?, MersenneTwister::<W>::TERMS);
         let position = match words.get(n..) {
             Some([]) => n,
@@ -284,6 +284,6 @@ impl Sequence {
     }
 }
 
-trait Word: TryFrom<u128> + TryFrom<i128> {}
-impl Word for u32 {}
-impl Word for u64 {}
+trait SeedWord: TryFrom<u128> + TryFrom<i128> {}
+impl SeedWord for u32 {}
+impl SeedWord for u64 {}
