@@ -64,7 +64,7 @@ mod sobol;
 mod threads;
 mod variates;
 
-pub use engine::{Engine, Sampler, Values};
+pub use engine::{Engine, RowSampler, Sampler, Values};
 pub use error::Error;
 pub use float_mode::with_default_float_mode;
 pub use generators::Generator;
@@ -72,11 +72,12 @@ pub use moments::Moments;
 pub use simd::{Backend, dispatch};
 pub use sobol::{BrownianBridge, Sobol};
 
-/// The engine, the [`Sampler`] trait and the distributions. It can share a file with rand's prelude.
+/// The engine, the distributions and their traits. It can share a file with rand's prelude.
 pub mod prelude {
     pub use crate::distr::continuous::*;
     pub use crate::distr::discrete::*;
-    pub use crate::{Engine, Generator, Moments, Sampler};
+    pub use crate::distr::multivariate::*;
+    pub use crate::{Engine, Generator, Moments, RowSampler, Sampler};
 }
 
 /// Runs the examples in the manual as tests.

@@ -16,6 +16,10 @@ entries! {
         Binomial<T> where T in counts, (trials: T as "n", p: f64);
     "geometric" as "geometric", "trials until a success, from 1":
         Geometric<T> where T in counts, (p: f64);
+    "negative-binomial" as "negative_binomial", "failures before some successes":
+        NegativeBinomial<T> where T in counts, (successes: f64 as "n", p: f64);
+    "hypergeometric", "good items among some drawn without replacement":
+        Hypergeometric<T> where T in counts, (total: T, good: T, draws: T);
     "choice" as "choice", "indices from 0, in proportion to their weights":
         Choice<T> where T in counts by new, (weights: list as "p");
     "bernoulli", "1 with probability p, and else 0":

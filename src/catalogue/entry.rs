@@ -2,22 +2,22 @@
 
 /// Each line has a name, aliases after `|`, NumPy's name after `as`, and a summary. Then come the
 /// type, the types that `T` stands for, and the constructors if they are not `new` and `mixed`.
+/// A distribution of rows has one constructor, and then `for rows`.
 ///
-/// A parameter is `T`, `f64` or `list`, with any default after `=`, and NumPy's name after `as`.
+/// A parameter is `T`, `f64`, `list`, `matrix` or `length`, with any default after `=`, and NumPy's
+/// name after `as`.
 macro_rules! entries {
     ($(
         $name:literal $(| $alias:literal)* $(as $numpy:literal)?, $summary:literal:
-        $type:ty where T in $types:tt $(by $new:ident $(and $each:ident)?)?,
+        $type:ty where T in $types:tt $(by $new:ident $(and $each:ident)? $(for $rows:tt)?)?,
         $parameters:tt;
     )*) => {
         use super::argument::Arguments;
-        use super::sampler::Constant;
         use super::{AnySampler, Entry, Kind, Parameter, Value, Variant};
-        use crate::kernel::Kernel;
 
         pub static ENTRIES: &[Entry] = &[$(entries!(
             @entry $name [$($alias),*] [$($numpy)?] $summary $type, $types
-            [$($new $($each)?)?] $parameters
+            [$($new $($each)? $(for $rows)?)?] $parameters
         )),*];
     };
     (@entry $name:literal $aliases:tt $numpy:tt $summary:literal $type:ty, floats $($rest:tt)*) => {
@@ -37,6 +37,7 @@ macro_rules! entries {
             summary: $summary,
             parameters: entries!(@parameters $parameters),
             value_types: &[$(<$value>::TYPE),*],
+            has_rows: entries!(@has_rows $constructors),
             variants: &[$({
                 #[allow(dead_code)]
                 type T = $value;
@@ -44,11 +45,11 @@ macro_rules! entries {
                 fn build<'a>(given: &Arguments<'_, 'a>) -> Result<AnySampler<'a>, crate::Error> {
                     entries!(@build given $type, $constructors $parameters)
                 }
-                Variant { build, layout: <$type as Kernel>::LAYOUT }
+                Variant { build, layout: entries!(@layout $type, $constructors) }
             }),*],
         }
     };
-    (@parameters ($($name:ident: $kind:ident $(= $default:literal)? $(as $numpy:literal)?),*)) => {
+    (@parameters ($($name:ident: $kind:ident $(= $default:tt)? $(as $numpy:literal)?),*)) => {
         &[$(Parameter {
             name: stringify!($name),
             numpy_name: [$($numpy,)? stringify!($name)][0],
@@ -59,35 +60,52 @@ macro_rules! entries {
     (@build $given:ident $type:ty, [] $parameters:tt) => {
         entries!(@build $given $type, [new mixed] $parameters)
     };
+    (
+        @build $given:ident $type:ty, [$new:ident for rows]
+        ($($name:ident: $kind:ident $(as $numpy:literal)?),*)
+    ) => {{
+        let [$($name),*] = core::array::from_fn(|index| index);
+        let rows = <$type>::$new($(entries!(@get $given $kind $name)?),*)?;
+        Ok(AnySampler::rows(rows))
+    }};
     // With one constructor, the parameters are lists.
     (@build $given:ident $type:ty, [$new:ident] ($($name:ident: list $(as $numpy:literal)?),*)) => {{
         let [$($name),*] = core::array::from_fn::<_, _, _>(|index| $given.list(index));
-        Ok(AnySampler::new(Constant(<$type>::$new($($name?),*)?)))
+        Ok(AnySampler::constant(<$type>::$new($($name?),*)?))
     }};
     (
         @build $given:ident $type:ty, [$new:ident $each:ident]
-        ($name:ident: $kind:ident $(= $default:literal)? $(as $numpy:literal)?)
+        ($name:ident: $kind:ident $(= $default:tt)? $(as $numpy:literal)?)
     ) => {
         match $given.param::<$kind>(0)? {
-            Param::Same(number) => Ok(AnySampler::new(Constant(<$type>::$new(number)?))),
+            Param::Same(number) => Ok(AnySampler::constant(<$type>::$new(number)?)),
             Param::Each(slice) => Ok(AnySampler::new(<$type>::$each(slice)?)),
         }
     };
     (
         @build $given:ident $type:ty, [$new:ident $each:ident]
-        ($($name:ident: $kind:ident $(= $default:literal)? $(as $numpy:literal)?),*)
+        ($($name:ident: $kind:ident $(= $default:tt)? $(as $numpy:literal)?),*)
     ) => {{
         let [$($name),*] = core::array::from_fn(|index| index);
         $(let $name = $given.param::<$kind>($name)?;)*
         match ($($name,)*) {
-            ($(Param::Same($name),)*) => Ok(AnySampler::new(Constant(<$type>::$new($($name),*)?))),
+            ($(Param::Same($name),)*) => Ok(AnySampler::constant(<$type>::$new($($name),*)?)),
             _ => Ok(AnySampler::new(<$type>::$each($($name),*)?)),
         }
     }};
+    (@get $given:ident T $index:ident) => { $given.number::<T>($index) };
+    (@get $given:ident length $index:ident) => { $given.length($index) };
+    (@get $given:ident $list:ident $index:ident) => { $given.list($index) };
+    (@has_rows [$new:ident for rows]) => { true };
+    (@has_rows $constructors:tt) => { false };
+    (@layout $type:ty, [$new:ident for rows]) => { <$type as crate::kernel::RowKernel>::layout };
+    (@layout $type:ty, $constructors:tt) => { |_| <$type as crate::kernel::Kernel>::LAYOUT };
+    (@kind matrix) => { Kind::Matrix };
+    (@kind length) => { Kind::Length };
     (@kind T) => { Kind::Value };
     (@kind f64) => { Kind::Float };
     (@kind list) => { Kind::List };
     (@option) => { None };
-    (@option $value:literal) => { Some($value) };
+    (@option $value:expr) => { Some($value) };
 }
 pub(super) use entries;

@@ -23,6 +23,7 @@ mod discrete;
 mod entry;
 #[cfg(test)]
 mod extreme_words;
+mod rows;
 mod sampler;
 mod value;
 
@@ -31,8 +32,8 @@ pub use sampler::AnySampler;
 pub use value::{Slice, SliceMut, Value, ValueType};
 
 use crate::engine::Engine;
-use crate::error::Error;
-use crate::kernel::Layout;
+use crate::error::{Error, require};
+use crate::kernel::{Layout, check_row_len};
 use alloc::format;
 use alloc::vec::Vec;
 use argument::Arguments;
@@ -53,7 +54,9 @@ pub struct Entry {
     pub parameters: &'static [Parameter],
     /// The types that its values can have. The first is the default.
     pub value_types: &'static [ValueType],
-    /// For each of those.
+    /// Whether its values come in rows, whose length the arguments set.
+    pub has_rows: bool,
+    /// For each type.
     variants: &'static [Variant],
 }
 
@@ -61,7 +64,8 @@ pub struct Entry {
 #[derive(Debug)]
 struct Variant {
     build: for<'a> fn(&Arguments<'_, 'a>) -> Result<AnySampler<'a>, Error>,
-    layout: Layout,
+    /// That of a row of this length, or else of a value.
+    layout: fn(usize) -> Layout,
 }
 
 /// A parameter of a distribution.
@@ -78,7 +82,8 @@ pub struct Parameter {
     pub default: Option<f64>,
 }
 
-/// What a parameter takes. Where that is a number, a slice gives each value its own.
+/// What a parameter takes. Where that is a number, a slice gives each value its own, unless the
+/// values come in rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
@@ -88,18 +93,26 @@ pub enum Kind {
     Float,
     /// A slice of `f64`, of any length, which describes the one law of all values.
     List,
+    /// A slice of `f64` that holds a square matrix, row after row.
+    Matrix,
+    /// One `u64`: the length of a row.
+    Length,
 }
 
 impl Kind {
     /// The type of the number, or of a slice's elements, when the values are of `value_type`.
     pub fn element_type(self, value_type: ValueType) -> ValueType {
-        if self == Self::Value { value_type } else { ValueType::F64 }
+        match self {
+            Self::Value => value_type,
+            Self::Length => ValueType::U64,
+            Self::Float | Self::List | Self::Matrix => ValueType::F64,
+        }
     }
 }
 
 /// Every distribution.
 pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
-    continuous::ENTRIES.iter().chain(discrete::ENTRIES)
+    continuous::ENTRIES.iter().chain(discrete::ENTRIES).chain(rows::ENTRIES)
 }
 
 /// The entry of this name or alias, whatever its letter case, hyphens and underscores.
@@ -140,14 +153,34 @@ impl Entry {
     ///
     /// # Errors
     ///
-    /// If the distribution has no such type, or that would pass the end of the stream.
+    /// If the distribution has rows, or no such type, or that would pass the end of the stream.
     pub fn try_skip(
         &self,
         value_type: ValueType,
         rng: &mut Engine,
         count: u128,
     ) -> Result<(), Error> {
-        rng.skip(self.variant(value_type)?.layout, count)
+        require(!self.has_rows, "distribution", self.name, "one without rows")?;
+        rng.skip((self.variant(value_type)?.layout)(1), count)
+    }
+
+    /// Moves the engine as if `count` rows of `row_len` values had been filled, whatever their
+    /// parameters.
+    ///
+    /// # Errors
+    ///
+    /// If the distribution has no rows of that type and length, or that would pass the end of the
+    /// stream.
+    pub fn try_skip_rows(
+        &self,
+        value_type: ValueType,
+        rng: &mut Engine,
+        row_len: usize,
+        count: u128,
+    ) -> Result<(), Error> {
+        require(self.has_rows, "distribution", self.name, "one with rows")?;
+        check_row_len("row_len", row_len)?;
+        rng.skip((self.variant(value_type)?.layout)(row_len), count)
     }
 
     fn variant(&self, value_type: ValueType) -> Result<&Variant, Error> {

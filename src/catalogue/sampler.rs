@@ -2,7 +2,7 @@
 
 use super::value::Sealed;
 use super::{SliceMut, Value, ValueType};
-use crate::engine::{Each, Engine, Sampler, Threads};
+use crate::engine::{Each, Engine, RowSampler, Sampler, Threads};
 use crate::error::Error;
 use crate::kernel::{Kernel, Layout, Parametric};
 use alloc::boxed::Box;
@@ -23,6 +23,21 @@ impl<'a> AnySampler<'a> {
         Self(Box::new(sampler))
     }
 
+    #[inline]
+    pub(super) fn constant(sampler: impl Sampler<Output: Value> + Send + 'a) -> Self {
+        Self::new(Constant(sampler))
+    }
+
+    #[inline]
+    pub(super) fn rows(sampler: impl RowSampler<Output: Value> + Send + 'a) -> Self {
+        Self::new(Rows(sampler))
+    }
+
+    /// The number of values in a row, if they come in rows. It is at least 1.
+    pub fn row_len(&self) -> Option<usize> {
+        self.0.row_len()
+    }
+
     /// The type of its values.
     pub fn value_type(&self) -> ValueType {
         self.0.value_type()
@@ -32,7 +47,8 @@ impl<'a> AnySampler<'a> {
     ///
     /// # Errors
     ///
-    /// If `out` has another type, is not as long as a slice of parameters, or the stream would end.
+    /// If `out` has another type, is not whole rows, or is not as long as a slice of parameters, or
+    /// if the stream would end.
     pub fn fill<'o>(&self, rng: &mut Engine, out: impl Into<SliceMut<'o>>) -> Result<(), Error> {
         self.0.fill(rng, Threads::One, out.into())
     }
@@ -50,7 +66,7 @@ impl<'a> AnySampler<'a> {
         self.0.fill(rng, Threads::Pool, out.into())
     }
 
-    /// Moves the engine as if `count` values had been filled.
+    /// Moves the engine as if `count` values, or rows, had been filled.
     ///
     /// # Errors
     ///
@@ -68,12 +84,16 @@ impl fmt::Debug for AnySampler<'_> {
 
 pub(super) trait Erased: Send + Sync {
     fn value_type(&self) -> ValueType;
+    fn row_len(&self) -> Option<usize> {
+        None
+    }
+    /// That of a value, or of a row.
     fn layout(&self) -> Layout;
     fn fill(&self, rng: &mut Engine, threads: Threads, out: SliceMut) -> Result<(), Error>;
 }
 
 /// A distribution whose parameters are the same for all values.
-pub(super) struct Constant<D>(pub D);
+struct Constant<D>(D);
 
 impl<D: Sampler<Output: Value> + Send> Erased for Constant<D> {
     fn value_type(&self) -> ValueType {
@@ -105,6 +125,26 @@ impl<D: Sampler<Output: Value> + Parametric<Value = D::Output>> Erased for Each<
 
     fn fill(&self, rng: &mut Engine, threads: Threads, out: SliceMut) -> Result<(), Error> {
         self.fill_on(rng, threads, typed(out)?)
+    }
+}
+
+struct Rows<D>(D);
+
+impl<D: RowSampler<Output: Value> + Send> Erased for Rows<D> {
+    fn value_type(&self) -> ValueType {
+        D::Output::TYPE
+    }
+
+    fn row_len(&self) -> Option<usize> {
+        Some(self.0.len())
+    }
+
+    fn layout(&self) -> Layout {
+        D::layout(self.0.len())
+    }
+
+    fn fill(&self, rng: &mut Engine, threads: Threads, out: SliceMut) -> Result<(), Error> {
+        rng.fill_rows(&self.0, threads, typed(out)?)
     }
 }
 

@@ -8,14 +8,17 @@ mod fill;
 mod iter;
 pub(crate) mod memory;
 mod rand;
+mod rows;
 mod sampler;
 mod shuffle;
 mod span;
+mod weighted;
 
 pub use each::Each;
 pub(crate) use each::parametric;
 pub(crate) use fill::Threads;
 pub use iter::Values;
+pub use rows::RowSampler;
 pub use sampler::Sampler;
 
 use crate::error::Error;

@@ -52,6 +52,12 @@ impl Layout {
         Self { cost: self.cost * factor, ..self }
     }
 
+    /// That of a row of this many values, which must not split a pair. It is not cut into tiles.
+    pub const fn times(self, values: usize) -> Self {
+        let (stride, cost) = (self.stride * values, self.cost.saturating_mul(values));
+        Self { stride, cost, pair: None, ..self }
+    }
+
     /// Large tiles, so that enough values are rejected in each to fill vectors. That gains more
     /// than outgrowing the first-level cache loses.
     pub const fn rejecting(self) -> Self {

@@ -10,9 +10,12 @@ mod param;
 mod parametric;
 mod reader;
 mod retry;
+mod rows;
 mod rules;
+mod select;
 mod tile;
 mod undecided;
+mod weights;
 
 pub use convert::fill_by_conversion;
 pub use layout::{Layout, MAX_TILE, Pair};
@@ -21,10 +24,12 @@ pub use param::{IntoParam, Param};
 pub(crate) use parametric::{Identity, Parameters, Parametric, Params, fill_by_tiles};
 pub use reader::{END, Reader};
 pub use retry::{MOST_PICKED, Picked, Retries, Retry, Slot};
+pub(crate) use rows::{RowKernel, check_row_len, with_room};
 pub(crate) use rules::{Rules, check, check_each};
 pub use tile::{Many, Tile, narrowed};
 pub(crate) use tile::{Mode, One, on_lanes, pass};
 pub use undecided::{Room, Undecided};
+pub(crate) use weights::largest_weight;
 
 use crate::simd::Simd;
 use bytemuck::{NoUninit, Zeroable};

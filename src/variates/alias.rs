@@ -1,7 +1,7 @@
 //! Walker's alias method (1977), built in integers.
 
 use crate::error::{Error, require};
-use crate::kernel::Rules;
+use crate::kernel::largest_weight;
 use alloc::vec::Vec;
 
 /// A power of two of columns. The low bits of a word pick one, and the high bits are a coin.
@@ -13,12 +13,7 @@ impl AliasTable {
     pub fn new(weights: &[f64]) -> Result<Self, Error> {
         let len = weights.len();
         require((1..=1 << 31).contains(&len), "the number of weights", len, "from 1 to 2^31")?;
-        for (at, &weight) in weights.iter().enumerate() {
-            let mut result = Ok(());
-            result.not_negative("weight", weight);
-            result.map_err(|error| error.at(at))?;
-        }
-        let largest = weights.iter().fold(0.0, |a, &b| if b > a { b } else { a });
+        let largest = largest_weight("weight", weights)?;
         require(largest > 0.0, "the largest weight", largest, "above 0")?;
         Ok(Self(columns(shares(weights, largest))))
     }

@@ -31,7 +31,7 @@ fn negate_if_odd<T: Real>(value: T, word: u64) -> T {
     if word % 2 == 1 { -value } else { value }
 }
 
-fn on_circle<T: Real>(radius: T, word: u64) -> [T; 2] {
+pub fn on_circle<T: Real>(radius: T, word: u64) -> [T; 2] {
     let fraction = (word >> (T::BITS - T::FRACTION - 1) | 1) % (1 << T::FRACTION);
     let (sin, cos) = sin_cos(T::whole(fraction) * T::epsilon() - T::of(0.5));
     let point = if word >> (T::BITS - 1) == 1 { [sin, cos] } else { [cos, sin] };
@@ -48,7 +48,7 @@ fn normals<T: Real>(words: [u64; 2], key: Key, address: u128, attempt: u128) -> 
 }
 
 /// The normal at `at`. The two words of a pair lie `stride` apart.
-fn normal<T: Real>(stream: &mut Stream, at: u128, second: bool, stride: u128) -> T {
+pub fn normal<T: Real>(stream: &mut Stream, at: u128, second: bool, stride: u128) -> T {
     let (paired, key) = (T::BYTES == 4, stream.key);
     let first = if paired && second { at - stride } else { at };
     let mut word = |address| stream.read(address, T::BYTES) as u64;
@@ -57,7 +57,7 @@ fn normal<T: Real>(stream: &mut Stream, at: u128, second: bool, stride: u128) ->
 }
 
 /// A gamma variate, as v and e in v exp(-e / shape).
-fn gamma<T: Real>(stream: &mut Stream, at: u128, second: bool, shape: T) -> (T, T) {
+pub fn gamma<T: Real>(stream: &mut Stream, at: u128, second: bool, shape: T) -> (T, T) {
     let (key, size, one) = (stream.key, T::BYTES as u128, T::one());
     let d = shape + T::of(if shape < one { 2.0 / 3.0 } else { -1.0 / 3.0 });
     let mut z = normal::<T>(stream, at, second, 2 * size);
@@ -87,7 +87,7 @@ fn gamma<T: Real>(stream: &mut Stream, at: u128, second: bool, shape: T) -> (T, 
     unreachable!()
 }
 
-fn scaled_gamma<T: Real>(stream: &mut Stream, at: u128, second: bool, shape: T, scale: T) -> T {
+pub fn scaled_gamma<T: Real>(stream: &mut Stream, at: u128, second: bool, shape: T, scale: T) -> T {
     let size = T::BYTES as u128;
     if shape == T::one() {
         let coin = stream.read(at + size, T::BYTES) as u64;

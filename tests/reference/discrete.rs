@@ -1,11 +1,12 @@
 //! The distributions of integers.
 
-use super::continuous::exponential;
-use super::math::{exp, horner, ln_1p, two_to};
+use super::continuous::{exponential, scaled_gamma};
+use super::math::{exp, horner, ln, ln_1p, two_to};
 use super::stream::Stream;
 use super::{COIN, Law, Recipe};
 use num_bigint::BigUint;
 use std::f64::consts::{E, TAU};
+use std::mem::replace;
 
 /// `words` words of `word` bytes for each value.
 fn of<'a, V: Into<u128>>(
@@ -31,6 +32,12 @@ pub fn recipe(law: &Law) -> Option<Recipe<'_>> {
         }),
         "poisson" => of(8, 1, |s, at| count(s, at, args[0].float(), None)),
         "binomial" => of(8, 1, |s, at| binomial(s, at, args[0].int() as u64, args[1].float())),
+        "negative-binomial" => {
+            of(8, 3, |s, at| negative_binomial(s, at, args[0].float(), args[1].float()))
+        }
+        "hypergeometric" => {
+            of(8, 1, |s, at| hypergeometric(s, at, [0, 1, 2].map(|i| args[i].int() as u64)))
+        }
         "geometric" => of(8, 1, |s, at| geometric(s, at, args[0].float())),
         "choice" => of(8, 1, |s, at| choice(s.read(at, 8) as u64, args[0].list())),
         "bernoulli" => of(2, 1, |s, at| bernoulli(s, at, args[0].float())),
@@ -118,7 +125,7 @@ fn choice(word: u64, weights: &[f64]) -> u64 {
     wanted as u64
 }
 
-fn binomial(stream: &mut Stream, at: u128, trials: u64, p: f64) -> u64 {
+pub fn binomial(stream: &mut Stream, at: u128, trials: u64, p: f64) -> u64 {
     let (n, rarer) = (trials as f64, if p > 0.5 { 1.0 - p } else { p });
     let count = count(stream, at, n * rarer, Some((n, rarer)));
     if p > 0.5 { trials - count } else { count }
@@ -126,12 +133,83 @@ fn binomial(stream: &mut Stream, at: u128, trials: u64, p: f64) -> u64 {
 
 /// A Poisson count, or a binomial one if there are trials and a probability.
 fn count(stream: &mut Stream, at: u128, mean: f64, binomial: Option<(f64, f64)>) -> u64 {
-    let (key, first) = (stream.key, stream.read(at, 8) as u64);
     if mean < 32.0 {
-        return invert(first, mean, binomial);
+        return invert(stream.read(at, 8) as u64, mean, binomial);
     }
     let (variance, skew) = binomial
         .map_or((mean, 1.0 / 6.0), |(_, p)| (mean - mean * p, p.mul_add(-1.0 / 3.0, 1.0 / 6.0)));
+    reject(stream, at, [mean, variance, skew], |k| pmf(k, mean, binomial.map(|(n, _)| n)))
+}
+
+fn negative_binomial(stream: &mut Stream, at: u128, n: f64, p: f64) -> u64 {
+    let q = 1.0 - p;
+    if n * q < 32.0 * p && p >= 0.125 {
+        let ratio = |k: f64| (n + k) * q * (1.0 / (k + 1.0));
+        return invert_series(stream.read(at + 16, 8) as u64, exp(n * ln(p)), ratio);
+    }
+    let mean = scaled_gamma(stream, at, false, n, q / p);
+    count(stream, at + 16, mean, None)
+}
+
+fn hypergeometric(stream: &mut Stream, at: u128, [total, good, draws]: [u64; 3]) -> u64 {
+    if 2 * draws > total {
+        return good - hypergeometric(stream, at, [total, good, total - draws]);
+    } else if 2 * good > total {
+        return draws - hypergeometric(stream, at, [total, total - good, draws]);
+    } else if good.min(draws) == 0 {
+        return 0;
+    }
+    let [total, good, draws] = [total, good, draws].map(|count| count as f64);
+    let (p, share, neither) = (good * (1.0 / total), draws * (1.0 / total), total - good - draws);
+    let (mean, tilt) = (p * draws, (1.0 - 2.0 * p) * (1.0 - 2.0 * share));
+    let variance = mean * ((1.0 - p) * (1.0 - share));
+    let pmf = |k: f64| {
+        if k < 0.0 || k > good.min(draws) {
+            return 0.0;
+        }
+        let ((mut exponent, mut below), mut above) = (poisson(total, total, 0.0), 1.0);
+        for (cell, margin) in [
+            (poisson(k, mean, k - mean), good),
+            (poisson(good - k, good - mean, mean - k), total - good),
+            (poisson(draws - k, draws - mean, mean - k), draws),
+            (poisson(neither + k, neither + mean, k - mean), total - draws),
+        ] {
+            let margin = poisson(margin, margin, 0.0);
+            exponent += cell.0 - margin.0;
+            (below, above) = (below * cell.1, above * margin.1);
+        }
+        if exponent > -600.0 { exp(exponent) * (above / below).sqrt() } else { 0.0 }
+    };
+    if variance >= 16.0 * (1.0 + tilt) {
+        return reject(stream, at, [mean, variance, tilt * (1.0 / 6.0)], pmf);
+    }
+    let ratio = |k: f64| (good - k) * (draws - k) / ((neither + 1.0 + k) * (k + 1.0));
+    invert_series(stream.read(at, 8) as u64, pmf(0.0), ratio)
+}
+
+/// `ratio` gives the probability of k + 1 over that of k.
+fn invert_series(word: u64, first: f64, ratio: impl Fn(f64) -> f64) -> u64 {
+    let mut terms = (0..640).scan(first, |term, k| Some(replace(term, *term * ratio(k.into()))));
+    let (u, mut sum) = ((word >> 1) as f64 * two_to(-63), 0.0);
+    let mut add = |term: f64| {
+        sum += term;
+        sum
+    };
+    if u < 1.0 - two_to(-20) {
+        return terms.position(|term| add(term) >= u).unwrap() as u64;
+    }
+    let (terms, beyond): (Vec<_>, _) = (terms.collect(), (!word as f64 + 0.5) * two_to(-64));
+    terms.into_iter().rposition(|term| add(term) > beyond).unwrap() as u64
+}
+
+/// Transformed rejection.
+fn reject(
+    stream: &mut Stream,
+    at: u128,
+    [mean, variance, skew]: [f64; 3],
+    pmf: impl Fn(f64) -> f64,
+) -> u64 {
+    let (key, first) = (stream.key, stream.read(at, 8) as u64);
     let (sd, whole) = (variance.sqrt(), mean.round_ties_even());
     let x = [mean - whole - skew, sd + 0.29536, skew];
     let scale = horner(1.0 / sd, &[0.99126, -0.31899, -0.93931]) * 4096.0;
@@ -146,7 +224,7 @@ fn count(stream: &mut Stream, at: u128, mean: f64, binomial: Option<(f64, f64)>)
         let fall =
             ratio.mul_add(derivative(&bottom), -derivative(&top[1..])) / (t * horner(t, &bottom));
         let slope = (2.0 * u * u).mul_add(fall, ratio) * horner(u * ratio, &[x[1], 2.0 * skew]);
-        let room = pmf(k, mean, binomial.map(|(n, _)| n)) * (slope * scale) - (word % 4096) as f64;
+        let room = pmf(k) * (slope * scale) - (word % 4096) as f64;
         let accepted =
             room >= 1.0 || (key.retry(at, COIN, attempt) as u64 as f64) < room * two_to(64);
         accepted.then_some(k as u64)
@@ -189,19 +267,22 @@ fn invert(word: u64, mean: f64, binomial: Option<(f64, f64)>) -> u64 {
     steps
 }
 
+fn stirling(k: f64) -> f64 {
+    let series = [1.0 / 12.0, -1.0 / 360.0, 1.0 / 1260.0, -1.0 / 1680.0, 1.0 / 1188.0];
+    1.0 / k * horner(1.0 / k * (1.0 / k), &series)
+}
+
+/// e and s for which a Poisson law gives k the probability exp(e) / sqrt(s).
+fn poisson(k: f64, mean: f64, distance: f64) -> (f64, f64) {
+    let deviance = k.mul_add(ln_1p((distance / mean).max(f64::EPSILON - 1.0)), -distance);
+    if k >= 16.0 {
+        return (-deviance - stirling(k), k * TAU);
+    }
+    let root = (1..=k as u32).fold(1.0, |root, factor| root * (f64::from(factor) * E / k));
+    (-deviance, root * root)
+}
+
 fn pmf(k: f64, mean: f64, trials: Option<f64>) -> f64 {
-    let stirling = |k: f64| {
-        let series = [1.0 / 12.0, -1.0 / 360.0, 1.0 / 1260.0, -1.0 / 1680.0, 1.0 / 1188.0];
-        1.0 / k * horner(1.0 / k * (1.0 / k), &series)
-    };
-    let poisson = |k: f64, mean: f64, distance: f64| {
-        let deviance = k.mul_add(ln_1p((distance / mean).max(f64::EPSILON - 1.0)), -distance);
-        if k >= 16.0 {
-            return (-deviance - stirling(k), k * TAU);
-        }
-        let root = (1..=k as u32).fold(1.0, |root, factor| root * (f64::from(factor) * E / k));
-        (-deviance, root * root)
-    };
     if k < 0.0 || trials.is_some_and(|n| k > n) {
         return 0.0;
     }

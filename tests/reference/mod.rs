@@ -7,6 +7,7 @@ mod continuous;
 mod discrete;
 mod law;
 pub mod math;
+mod rows;
 pub mod sobol;
 pub mod stream;
 mod ziggurat;
@@ -28,6 +29,15 @@ fn recipe(law: &Law) -> Recipe<'_> {
     found.unwrap_or_else(|| panic!("{law:?} has no reference"))
 }
 
+/// The significand, from 1 to below 2, and the exponent of a positive number.
+fn split(mut x: f64) -> (f64, i32) {
+    let mut exponent = 0;
+    while !(1.0..2.0).contains(&x) {
+        (x, exponent) = if x < 1.0 { (x * 2.0, exponent - 1) } else { (x / 2.0, exponent + 1) };
+    }
+    (x, exponent)
+}
+
 /// The stream's length in bytes.
 pub const END: u128 = 1 << 72;
 
@@ -44,9 +54,12 @@ impl Reference {
         Self { stream: Stream::new(generator, key), position: 0, pending: 0 }
     }
 
-    /// Moves past `count` values, unless that would pass the end. Returns the address of the
+    /// Moves past `count` values or rows, unless that would pass the end. Returns the address of the
     /// first, and whether it is the second of a pair.
     pub fn skip(&mut self, law: &Law, count: u128) -> Option<(u128, bool)> {
+        if let Some(rows::Recipe { word, words, .. }) = rows::recipe(law) {
+            return self.skip_words(word, words, 0, count);
+        }
         let Recipe { word, words, pair, .. } = recipe(law);
         self.skip_words(word, words, pair, count)
     }
@@ -80,6 +93,34 @@ impl Reference {
         let Recipe { word, words, pair, value } = recipe(law);
         let (at, second) = self.skip_words(word, words, pair, 1).expect("the stream has not ended");
         value(&mut self.stream, at, second)
+    }
+
+    /// The bits of the next `count` values, or of those in the next `count` rows.
+    pub fn values(&mut self, law: &Law, count: usize) -> Vec<u128> {
+        let Some(rows::Recipe { word, words, row }) = rows::recipe(law) else {
+            return (0..count).map(|_| self.draw(law)).collect();
+        };
+        let next = |_| {
+            let (at, _) = self.skip_words(word, words, 0, 1).expect("the stream has not ended");
+            row(&mut self.stream, at)
+        };
+        (0..count).flat_map(next).collect()
+    }
+
+    /// The first `count` indices that are drawn by weight, without replacement.
+    pub fn weighted(&mut self, weights: &[f64], count: usize) -> Vec<usize> {
+        let mut times = Vec::new();
+        for (index, &weight) in weights.iter().enumerate().filter(|_| count > 0) {
+            let at = self.next_word(8);
+            let variate: f64 = continuous::exponential(&mut self.stream, at);
+            if weight > 0.0 {
+                let (divisor, down) = split(weight);
+                let (significand, up) = split(variate / divisor);
+                times.push((up - down, significand.to_bits(), index));
+            }
+        }
+        times.sort_unstable();
+        times[..count].iter().map(|time| time.2).collect()
     }
 
     /// The first `count` of a shuffle of the numbers below `population`.

@@ -42,6 +42,14 @@ fn refusals_name_their_cause() {
     refused("int", I8, &[2.into(), 1.into()], "max must be at least min, but is 1");
     refused("binomial", U32, &[2.5.into(), 0.5.into()], "trials must be of type u32, but is 2.5");
     refused("t", F32, &[[1.0_f64][..].into()], "df must be of type f32, but is a slice of f64");
+    refused("sphere", F32, &[2.5.into()], "dimensions must be one u64, but is 2.5");
+    let (trials, weights) = ([1_u32][..].into(), [1.0][..].into());
+    refused(
+        "multinomial",
+        U32,
+        &[trials, weights],
+        "trials must be one u32, but is a slice of u32",
+    );
     refused("choice", U32, &[1.0.into()], "weights must be a slice of f64, but is 1.0");
 }
 
@@ -66,8 +74,11 @@ fn an_entry_skips_as_its_samplers_do() {
     for law in cases::standard() {
         let (mut by_entry, mut by_sampler) = (Engine::new(1), Engine::new(1));
         let entry = catalogue::find(law.name).unwrap();
-        entry.try_skip(law.value_type.parse().unwrap(), &mut by_entry, 1001).unwrap();
-        subject(&law).unwrap().try_skip(&mut by_sampler, 1001).unwrap();
+        let (sampler, value_type) = (subject(&law).unwrap(), law.value_type.parse().unwrap());
+        let values = entry.try_skip(value_type, &mut by_entry, 1001);
+        let rows = entry.try_skip_rows(value_type, &mut by_entry, sampler.row_len(), 1001);
+        assert_eq!((values.is_ok(), rows.is_ok()), (!entry.has_rows, entry.has_rows));
+        sampler.try_skip(&mut by_sampler, 1001).unwrap();
         assert_eq!(by_entry, by_sampler);
     }
 }

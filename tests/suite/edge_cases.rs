@@ -13,7 +13,7 @@ fn always<D: Sampler<Output: PartialEq>>(distribution: Result<D, Error>, expecte
 }
 
 #[track_caller]
-fn refused<T>(result: Result<T, Error>, message: &str) {
+pub fn refused<T>(result: Result<T, Error>, message: &str) {
     let error = result.err().expect("it was accepted").to_string();
     assert!(error.contains(message), "{error}");
 }
@@ -37,6 +37,14 @@ fn degenerate_parameters_give_their_one_value() {
     always(Binomial::new(u32::MAX, 0.0), 0);
     always(Binomial::new(u32::MAX, 1.0), u32::MAX);
     always(Binomial::new(i64::MAX as u64, 1.0), i64::MAX as u64);
+    always(NegativeBinomial::<u32>::new(1e300, 1.0), 0);
+    always(NegativeBinomial::<u32>::new(0.0, 0.01), 0);
+    always(NegativeBinomial::<u64>::new(5e-324, 0.5), 0);
+    always(Hypergeometric::new(0_u32, 0, 0), 0);
+    always(Hypergeometric::new(10_u32, 0, 7), 0);
+    always(Hypergeometric::new(10_u32, 7, 0), 0);
+    always(Hypergeometric::new(u32::MAX, u32::MAX, 7), 7);
+    always(Hypergeometric::new(1_u64 << 49, 7, 1 << 49), 7);
     always(Geometric::<u32>::new(1.0), 1);
     always(Choice::<u32>::new(&[0.0, 1.0]), 1);
     always(Choice::<u64>::new(&[5e-324]), 0);
@@ -87,6 +95,11 @@ fn bad_parameters_are_named_with_their_value_and_rule() {
     refused(Poisson::<u64>::new(1e306), "mean");
     refused(Binomial::new(u64::MAX, 1e-30), "trials");
     refused(Binomial::new(1_u64 << 60, 0.5), "trials");
+    refused(NegativeBinomial::<u32>::new(1.0, 1e-8), "p must be large enough that no value");
+    refused(NegativeBinomial::<u64>::new(0.0, 0.0), "p must");
+    refused(Hypergeometric::new(5_u32, 6, 1), "good must be at most the total, but is 6");
+    refused(Hypergeometric::mixed(5_u32, 1, &[5, 6]), "draws at index 1 must be at most the total");
+    refused(Hypergeometric::new(u64::MAX, 1, 1), "total must be at most 1e15");
     refused(Geometric::<u32>::new(1e-9), "p must be at least 1.04e-8 for u32");
     refused(Geometric::<u64>::new(0.0), "p");
     refused(
@@ -120,6 +133,8 @@ fn bad_parameters_are_named_with_their_value_and_rule() {
         refused(Poisson::<u64>::new(bad), "mean");
         refused(Binomial::new(5_u32, bad), "p must");
         refused(Geometric::<u64>::new(bad), "p must");
+        refused(NegativeBinomial::<u32>::new(bad, 0.5), "successes");
+        refused(NegativeBinomial::<u32>::new(1.0, bad), "p must");
         refused(Bernoulli::new(bad), "p must");
 
         let mut slice = [0.5; 3000];

@@ -57,6 +57,10 @@ fn lines(backend: Backend) -> Vec<String> {
         line("batches", &|rng| rng.par_batches(3, 1, || (), |(), rng, _| words(rng)).concat()),
         line("shuffle", &|rng| widen(rng.sample_distinct(1000, 1000).unwrap())),
         line("sample", &|rng| widen(rng.sample_distinct(3 << 62, 1000).unwrap())),
+        line("weighted sample", &|rng| {
+            let weights: Vec<f64> = (0..5000).map(|i| f64::from(i % 7 * i)).collect();
+            rng.sample_weighted(&weights, 1000).unwrap().into_iter().map(|i| i as u128).collect()
+        }),
         line("exp", &|rng| through(lanerand::math::exp, lanerand::math::exp, rng)),
         line("ln", &|rng| through(lanerand::math::ln, lanerand::math::ln, rng)),
         line("moments", &|rng| {

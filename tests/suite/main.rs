@@ -13,6 +13,8 @@ mod edge_cases;
 mod golden;
 mod math;
 mod promise;
+mod rows;
 mod simulation;
 mod sobol;
 mod statistics;
+mod weighted;

@@ -52,7 +52,7 @@ fn rare_paths_follow_the_reference() {
                 (4 * word as u128 / 32 * 32 - 32 * (case as u128 % 3), [40, 100][case % 2]);
             let mut reference = Reference::new(1, Key::from_number(1, 1));
             reference.position = start;
-            let expected: Vec<u128> = (0..len).map(|_| reference.draw(law)).collect();
+            let expected = reference.values(law, len);
             for (&backend, call) in backends.iter().flat_map(|b| [(b, Call::Fill), (b, Call::Draw)])
             {
                 let mut rng = Engine::new(1);
@@ -85,9 +85,11 @@ fn long_fills_follow_the_reference() {
         law("poisson", "u32", &[31.0]),
         law("poisson", "u32", &[50.0]),
         law("binomial", "u32", &[100.0, 0.7]),
+        law("negative-binomial", "u32", &[4.5, 0.125]),
+        law("hypergeometric", "u32", &[1000.0, 700.0, 600.0]),
     ] {
         let mut reference = Reference::new(1, Key::from_number(1, 1));
-        let expected: Vec<u128> = (0..LEN).map(|_| reference.draw(&law)).collect();
+        let expected = reference.values(&law, LEN);
         for (&backend, call) in backends.iter().flat_map(|b| [(b, Call::Fill), (b, Call::Draw)]) {
             let mut rng = Engine::new(1);
             rng.set_backend(backend).unwrap();
@@ -103,7 +105,8 @@ fn every_kernel_fits_a_small_stack() {
         for law in cases::standard() {
             let (rng, laws) = (&mut Engine::new(1), vec![law; 300]);
             for call in [Call::Fill, Call::Draw] {
-                assert_eq!(subject(&laws[0]).unwrap().values(rng, call, 300, 0).len(), 300);
+                let sampler = subject(&laws[0]).unwrap();
+                assert_eq!(sampler.values(rng, call, 300, 0).len(), 300 * sampler.row_len());
             }
             each(&laws, rng, Call::Fill, true);
         }

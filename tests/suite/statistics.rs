@@ -13,27 +13,29 @@ use statrs::distribution::{
 use std::collections::{BTreeMap, HashSet};
 
 /// Over the 1,500 or so checks here, a right sampler would fall below this for one seed in 700.
-const RIGHT: f64 = 1e-6;
-const WRONG: f64 = 1e-9;
+pub const RIGHT: f64 = 1e-6;
+pub const WRONG: f64 = 1e-9;
 
+/// Of a row, this gives only the middle value.
 fn sample(law: &Law, rng: &mut Engine, len: usize) -> Vec<f64> {
-    let number = |bits| law.number(bits);
-    subject(law).unwrap().values(rng, Call::Fill, len, 0).into_iter().map(number).collect()
+    let sampler = subject(law).unwrap();
+    let (values, row_len) = (sampler.values(rng, Call::Fill, len, 0), sampler.row_len());
+    values.chunks(row_len).map(|row| law.number(row[row_len / 2])).collect()
 }
 
-fn chi_square(cells: impl Iterator<Item = (f64, f64)>) -> f64 {
+pub fn chi_square(cells: impl Iterator<Item = (f64, f64)>) -> f64 {
     let terms: Vec<f64> =
         cells.map(|(seen, expected)| (seen - expected).powi(2) / expected).collect();
     ChiSquaredLaw::new(terms.len() as f64 - 1.0).unwrap().sf(terms.iter().sum::<f64>().min(1e9))
 }
 
-fn two_sided(z: f64) -> f64 {
+pub fn two_sided(z: f64) -> f64 {
     2.0 * normal(-z.abs())
 }
 
 /// The smaller p-value of a chi-square test and a Kolmogorov-Smirnov test. A pilot sample sets the
 /// cells, which get finer toward both tails.
-fn fit(law: &Law, values: &[f64]) -> f64 {
+pub fn fit(law: &Law, values: &[f64]) -> f64 {
     assert!(values.iter().all(|value| !value.is_nan()));
     let (pilot, values) = values.split_at(100_000);
     let (mut pilot, n) = (pilot.to_vec(), values.len() as f64);
@@ -249,7 +251,7 @@ fn short_fills_have_no_equal_neighbours() {
 }
 
 /// Tests a table of eighths against independence, which finds more than linear correlation.
-fn independence(xs: &[f64], ys: &[f64]) -> f64 {
+pub fn independence(xs: &[f64], ys: &[f64]) -> f64 {
     let classes = |values: &[f64]| {
         let mut sorted = values[..1000].to_vec();
         sorted.sort_by(f64::total_cmp);

@@ -3,6 +3,7 @@
 use crate::reference::{Arg, Law};
 use arbitrary::{Result, Unstructured};
 use lanerand::catalogue::{self, Kind, Parameter};
+use rand::prelude::*;
 
 /// A parameter that is often ordinary, often at a switch between methods, and sometimes anything.
 fn parameter(input: &mut Unstructured) -> Result<f64> {
@@ -43,11 +44,43 @@ fn integer(law: &Law, input: &mut Unstructured) -> Result<u128> {
     })
 }
 
+/// Numbers without a sign. Some lists repeat until they are longer than any vector, and some have
+/// only numbers below 1.
+pub fn list(input: &mut Unstructured) -> Result<Vec<f64>> {
+    let list = (0..input.int_in_range(0..=9)?).map(|_| parameter(input).map(f64::abs));
+    let list = list.collect::<Result<Vec<_>>>()?;
+    Ok(match input.int_in_range(0..=7)? {
+        0 => list.into_iter().cycle().take(input.int_in_range(10..=40)?).collect(),
+        1 => list.into_iter().map(|x| if x > 1.0 { 1.0 / x } else { x }).collect(),
+        _ => list,
+    })
+}
+
+/// A square matrix A of any rank, which may be triangular, or else the covariance A A'.
+fn matrix(len: usize, is_covariance: bool, input: &mut Unstructured) -> Result<Vec<f64>> {
+    let (rank, is_lower) = (input.int_in_range(0..=2 * len)?, input.arbitrary::<bool>()?);
+    let scale = if input.ratio(1, 4)? { parameter(input)? } else { 1.0 };
+    let mut rng = StdRng::seed_from_u64(input.arbitrary()?);
+    let element = |at: usize| {
+        let is_zero = at % len >= rank || is_lower && at % len > at / len;
+        if is_zero { 0.0 } else { scale * f64::from(rng.random_range(-20..=20)) / 7.0 }
+    };
+    let factor: Vec<f64> = (0..len * len).map(element).collect();
+    let product =
+        |at| (0..len).map(|k| factor[at / len * len + k] * factor[at % len * len + k]).sum();
+    Ok(if is_covariance { (0..len * len).map(product).collect() } else { factor })
+}
+
 fn argument(law: &Law, of: &Parameter, input: &mut Unstructured) -> Result<Arg> {
     Ok(match of.kind {
-        Kind::List => {
-            let list = (0..input.int_in_range(0..=9)?).map(|_| parameter(input).map(f64::abs));
-            Arg::List(list.collect::<Result<_>>()?)
+        Kind::List => Arg::List(list(input)?),
+        Kind::Matrix => {
+            Arg::List(matrix(law.args[0].list().len(), of.name == "covariance", input)?)
+        }
+        Kind::Length => Arg::Int(magnitude(input, 6)?),
+        Kind::Value if matches!(of.name, "good" | "draws") => {
+            let share = if input.arbitrary()? { input.arbitrary()? } else { magnitude(input, 64)? };
+            Arg::Int(share % (law.args[0].int() + 1))
         }
         Kind::Value if !law.is_float() => Arg::Int(integer(law, input)?),
         _ if of.name == "p" => {

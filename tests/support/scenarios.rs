@@ -81,27 +81,34 @@ pub fn against_reference(input: &mut Unstructured, backends: &[Backend]) -> Resu
         }
         law = next;
         let sampler = subject(&law).unwrap();
-        let len = length(input)?;
-        let mut draws = |laws: &mut dyn Iterator<Item = &Law>| {
-            let draw = |law| {
-                let bits = reference.draw(law);
-                assert_no_nan(law, bits);
-                bits
-            };
-            laws.map(draw).collect::<Vec<_>>()
+        let len = length(input)?.div_ceil(sampler.row_len());
+        let mut values = |law: &Law, count| {
+            let values = reference.values(law, count);
+            values.iter().for_each(|&bits| assert_no_nan(law, bits));
+            values
         };
-        let has_room = rng.position() + 256 * (len as u128 + 2) <= END;
+        let has_room = rng.position() + 256 * ((len + 2) * sampler.row_len()) as u128 <= END;
         match input.int_in_range(0..=11)? {
             0..=4 if has_room => {
                 let call = *input.choose(&[Call::Fill, Call::ParFill, Call::Draw])?;
                 let ours = sampler.values(&mut rng, call, len, input.int_in_range(0..=17)?);
-                assert_same(&ours, &draws(&mut std::iter::repeat_n(&law, len)), (&law, call, &rng));
+                assert_same(&ours, &values(&law, len), (&law, call, &rng));
             }
             5..=6 if has_room => {
                 let laws = mixed_laws(&law, len, input)?;
                 let call = *input.choose(&[Call::Fill, Call::ParFill])?;
                 if let Some(ours) = each(&laws, &mut rng, call, input.arbitrary()?) {
-                    assert_same(&ours, &draws(&mut laws.iter()), (&laws[..len.min(7)], &rng));
+                    let expected: Vec<_> = laws.iter().flat_map(|law| values(law, 1)).collect();
+                    assert_same(&ours, &expected, (&laws[..len.min(7)], &rng));
+                }
+            }
+            7 if has_room && input.arbitrary()? => {
+                let weights: Vec<f64> = laws::list(input)?.into_iter().cycle().take(len).collect();
+                if weights.iter().all(|weight| weight.is_finite()) {
+                    let positive = weights.iter().filter(|&&weight| weight > 0.0).count();
+                    let count = positive >> input.int_in_range(0..=8)?;
+                    let ours = rng.sample_weighted(&weights, count).unwrap();
+                    assert_eq!(ours, reference.weighted(&weights, count), "{weights:?}");
                 }
             }
             7 if has_room => {
@@ -162,7 +169,7 @@ pub fn parallel_against_serial(input: &mut Unstructured, pool: &rayon::ThreadPoo
     let mut probe = rng.clone();
     sampler.try_skip(&mut probe, 1024).unwrap();
     let stride = ((probe.position() - rng.position()) / 1024) as usize;
-    let len = (input.int_in_range(0..=20 << 20)? / stride).min(3 << 20);
+    let len = (input.int_in_range(0..=20 << 20)? / stride).min((3 << 20) / sampler.row_len());
 
     let (mut serial, offset) = (rng.clone(), input.int_in_range(0..=17)?);
     let laws = if input.ratio(1, 4)? { mixed_laws(&law, len / 8, input)? } else { Vec::new() };

@@ -33,15 +33,21 @@ macro_rules! typed {
 }
 
 impl Subject<'_> {
-    /// The bits of `len` values. Their buffer starts `offset` values into its allocation.
+    /// The number of values in a row, or 1 if there are no rows.
+    pub fn row_len(&self) -> usize {
+        self.0.row_len().unwrap_or(1)
+    }
+
+    /// The bits of `len` values, or rows. Their buffer starts `offset` values into its allocation.
     pub fn values(&self, rng: &mut Engine, call: Call, len: usize, offset: usize) -> Vec<u128> {
         typed!(
             self.0.value_type(),
             T,
-            in_buffer::<T>(len, offset, |out| match call {
+            in_buffer::<T>(len * self.row_len(), offset, |out| match call {
                 Call::Fill => self.0.fill(rng, out).unwrap(),
                 Call::ParFill => self.0.par_fill(rng, out).unwrap(),
-                Call::Draw => out.chunks_mut(1).for_each(|one| self.0.fill(rng, one).unwrap()),
+                Call::Draw =>
+                    out.chunks_mut(self.row_len()).for_each(|one| self.0.fill(rng, one).unwrap()),
             })
         )
     }
@@ -113,12 +119,15 @@ fn column(laws: &[Law], index: usize, element: ValueType) -> Box<dyn Column> {
 /// The values of valid laws of one name and type, from one fill with parameters for each value.
 ///
 /// The laws repeat after eight at most. A parameter that they share is given as a number, unless
-/// `all_slices`. Laws that take lists give `None`.
+/// `all_slices`. Laws that take lists or have rows give `None`.
 pub fn each(laws: &[Law], rng: &mut Engine, call: Call, all_slices: bool) -> Option<Vec<u128>> {
     let first =
         laws.first().filter(|law| !law.args.iter().any(|arg| matches!(arg, Arg::List(_))))?;
     let (entry, value_type) =
         (catalogue::find(first.name).unwrap(), first.value_type.parse().unwrap());
+    if entry.has_rows {
+        return None;
+    }
     let column = |(index, parameter): (usize, &catalogue::Parameter)| {
         // By their text, so that 0 is not -0.
         let differs =

@@ -5,6 +5,8 @@ mod binomial;
 mod bits;
 mod choice;
 mod geometric;
+mod hypergeometric;
+mod negative_binomial;
 mod poisson;
 mod uniform_int;
 
@@ -13,5 +15,7 @@ pub use binomial::Binomial;
 pub use bits::Bits;
 pub use choice::Choice;
 pub use geometric::Geometric;
+pub use hypergeometric::Hypergeometric;
+pub use negative_binomial::NegativeBinomial;
 pub use poisson::Poisson;
 pub use uniform_int::UniformInt;

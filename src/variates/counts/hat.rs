@@ -13,7 +13,7 @@
 //! `scripts/fit_hat.py` gives the formulas and refits the constants. Probabilities come from
 //! Loader's saddle-point form (2000), which stays accurate for huge means.
 
-use super::law::LawLanes;
+use super::law::{LawLanes, Trials};
 use crate::kernel::{Retries, Slot};
 use crate::simd::{Mask, Real, Simd, Vector, ones};
 use core::f64::consts::{E, TAU};
@@ -35,6 +35,15 @@ const COINS: f64 = (1 << COIN_BITS) as f64;
 
 /// Adding this rounds to a whole number, and leaves that in the low bits.
 const ROUNDER: f64 = 1.5 * f64::INTEGRAL;
+
+/// A law in each lane, which is near enough to a binomial of large mean for the hat to cover it.
+pub(crate) trait Covered<S: Simd>: Copy {
+    fn hat(self) -> Hat<S>;
+    /// The probability of k, which may be impossible. Below about e^-600 it is given as zero.
+    fn pmf(self, k: Vector<S, f64>) -> Vector<S, f64>;
+    /// What to write for an accepted count.
+    fn finish(self, count: Vector<S, u64>) -> Vector<S, u64>;
+}
 
 /// A function x(u) whose density lies above the probabilities.
 #[derive(Clone, Copy)]
@@ -90,12 +99,9 @@ impl<S: Simd> Quantile<S> {
 }
 
 impl<S: Simd> Hat<S> {
+    /// `skew` is the third cumulant over six times the variance.
     #[inline(always)]
-    pub fn new(LawLanes { mean, binomial }: LawLanes<S>) -> Self {
-        let (variance, skew) = match binomial {
-            None => (mean, mean.constant(1.0 / 6.0)),
-            Some(trials) => (mean - mean * trials.p, trials.p.mul_add(-1.0 / 3.0, 1.0 / 6.0)),
-        };
+    pub fn new(mean: Vector<S, f64>, variance: Vector<S, f64>, skew: Vector<S, f64>) -> Self {
         let (whole, sd) = (mean + ROUNDER, variance.sqrt());
         let quadratic = [mean - (whole - ROUNDER) - skew, sd + WIDENING, skew];
         Self { whole, quadratic, inverse_sd: sd.recip() }
@@ -133,7 +139,7 @@ impl<S: Simd> Candidate<S> {
 
     /// The lanes that are accepted, as a bitmask.
     #[inline(always)]
-    pub fn test(self, laws: LawLanes<S>, quantile: Quantile<S>, retries: Retries) -> u32 {
+    pub fn test(self, laws: impl Covered<S>, quantile: Quantile<S>, retries: Retries) -> u32 {
         let room = self.accepting_coins(laws, quantile) - (self.coin - f64::INTEGRAL);
         let mut accepted = room.greater(0.0).bitmask();
         // Far in the tails every coin of 0 is a tie, which keeps those values reachable.
@@ -147,40 +153,66 @@ impl<S: Simd> Candidate<S> {
     }
 
     #[inline(always)]
-    fn accepting_coins(self, laws: LawLanes<S>, quantile: Quantile<S>) -> Vector<S, f64> {
+    fn accepting_coins(self, laws: impl Covered<S>, quantile: Quantile<S>) -> Vector<S, f64> {
         let [_, c1, c2] = self.hat.quadratic;
         let slope = quantile.slope() * (c2 * 2.0).mul_add(self.z, c1);
-        pmf(laws, self.rounded - ROUNDER)
-            * (slope * (self.hat.inverse_sd.polynomial(SCALE) * COINS))
+        laws.pmf(self.rounded - ROUNDER) * (slope * (self.hat.inverse_sd.polynomial(SCALE) * COINS))
     }
 }
 
-/// The probability of k, which may be impossible. Below about e^-600 it is given as zero.
-#[inline(always)]
-fn pmf<S: Simd>(LawLanes { mean, binomial }: LawLanes<S>, k: Vector<S, f64>) -> Vector<S, f64> {
-    let mut possible = k.greater(-0.5);
-    if let Some(trials) = binomial {
-        possible = possible & !k.greater(trials.n);
+impl<S: Simd> Covered<S> for LawLanes<S> {
+    #[inline(always)]
+    fn hat(self) -> Hat<S> {
+        let mean = self.mean;
+        match self.binomial {
+            None => Hat::new(mean, mean, mean.constant(1.0 / 6.0)),
+            Some(Trials { p, .. }) => {
+                Hat::new(mean, mean - mean * p, p.mul_add(-1.0 / 3.0, 1.0 / 6.0))
+            }
+        }
     }
-    let k = k.replace(!possible, mean);
-    let (mut exponent, mut spread) = poisson_parts(k, mean, k - mean);
-    if let Some(trials) = binomial {
-        // A binomial is two independent Poisson counts, given their sum.
-        let (others, others_spread) = poisson_parts(trials.n - k, trials.n - mean, mean - k);
-        exponent = exponent + others + stirling_error(trials.n.recip());
-        spread = spread * others_spread / (trials.n * TAU);
+
+    #[inline(always)]
+    fn pmf(self, k: Vector<S, f64>) -> Vector<S, f64> {
+        let Self { mean, binomial } = self;
+        let mut possible = k.greater(-0.5);
+        if let Some(trials) = binomial {
+            possible = possible & !k.greater(trials.n);
+        }
+        let k = k.replace(!possible, mean);
+        let (mut exponent, mut spread) = poisson_parts(k, mean, k - mean);
+        if let Some(trials) = binomial {
+            // A binomial is two independent Poisson counts, given their sum.
+            let (others, others_spread) = poisson_parts(trials.n - k, trials.n - mean, mean - k);
+            exponent = exponent + others + stirling_error(trials.n.recip());
+            spread = spread * others_spread / (trials.n * TAU);
+        }
+        possible = possible & exponent.greater(-600.0);
+        (exponent.keep(possible).exp_of_moderate() / spread.sqrt()).keep(possible)
     }
-    possible = possible & exponent.greater(-600.0);
-    (exponent.keep(possible).exp_of_moderate() / spread.sqrt()).keep(possible)
+
+    #[inline(always)]
+    fn finish(self, count: Vector<S, u64>) -> Vector<S, u64> {
+        self.value(count)
+    }
 }
 
 /// e and s for which a Poisson law gives k the probability exp(e) / sqrt(s).
 #[inline(always)]
-fn poisson_parts<S: Simd>(
+pub fn poisson_parts<S: Simd>(
     k: Vector<S, f64>,
     mean: Vector<S, f64>,
     distance: Vector<S, f64>,
 ) -> (Vector<S, f64>, Vector<S, f64>) {
+    // The bound matters only for k = 0, where the logarithm is multiplied by zero.
+    let deviance = k.mul_add((distance / mean).max(f64::EPSILON - 1.0).ln_1p(), -distance);
+    let (error, spread) = factorial_parts(k);
+    (-deviance - error, spread)
+}
+
+/// r and s for which k! is (k / e)^k exp(r) sqrt(s).
+#[inline(always)]
+pub fn factorial_parts<S: Simd>(k: Vector<S, f64>) -> (Vector<S, f64>, Vector<S, f64>) {
     /// (k! (e / k)^k)^2, where Stirling's series for it is not yet accurate.
     const SPREADS: [f64; 16] = {
         let (mut spreads, mut k) = ([1.0; 16], 1);
@@ -195,8 +227,6 @@ fn poisson_parts<S: Simd>(
         }
         spreads
     };
-    // The bound matters only for k = 0, where the logarithm is multiplied by zero.
-    let deviance = k.mul_add((distance / mean).max(f64::EPSILON - 1.0).ln_1p(), -distance);
     let few = k.less(SPREADS.len() as f64);
     let mut spread = k * TAU;
     if few.any() {
@@ -208,7 +238,7 @@ fn poisson_parts<S: Simd>(
         );
         spread = spread.replace(few, listed);
     }
-    (-deviance - stirling_error(k.recip().replace(few, 0.0)), spread)
+    (stirling_error(k.recip().replace(few, 0.0)), spread)
 }
 
 /// ln(k!) less Stirling's formula, from 1 / k, for k of at least 16.
@@ -220,30 +250,31 @@ fn stirling_error<S: Simd>(inverse: Vector<S, f64>) -> Vector<S, f64> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::hypergeometric::Urn;
     use super::super::law::{Law, REJECTION_FROM};
     use super::*;
     use crate::kernel::Param;
     use crate::simd::{Cpu, vectorize};
     use statrs::distribution::{Binomial, Discrete, Poisson};
+    use statrs::function::factorial::ln_binomial;
 
     /// Walks u across its range. The probabilities must be `exact`, the hat must cover them, and
     /// the squeeze must stay below them.
     #[inline(always)]
-    fn check<S: Simd>(simd: S, law: Law, exact: Option<&dyn Fn(u64) -> f64>) {
-        let laws = law.first(simd);
+    fn check<S: Simd>(simd: S, laws: impl Covered<S>, exact: Option<&dyn Fn(u64) -> f64>) {
         for first in (0..4096).step_by(Vector::<S, u64>::LANES) {
             // The steps get finer toward both ends.
             let share = |step: usize| 0.5 + 0.5 * (step as f64 / 300.0 - 6.8).tanh();
             let word = Vector::from_fn(simd, |lane| (share(first + lane) * 2_f64.powi(64)) as u64);
             let quantile = Quantile::new(word);
-            let candidate = Hat::new(laws).candidate(word, quantile.z());
+            let candidate = laws.hat().candidate(word, quantile.z());
             let (coins, k) =
                 (candidate.accepting_coins(laws, quantile), candidate.rounded - ROUNDER);
             let (sure, core) =
                 (candidate.sure_coins() - f64::INTEGRAL, candidate.z.abs().less(CORE));
             assert!(coins.less(COINS).all(), "hat at {:?}", k.lanes());
             assert!((sure.less(coins) | !core).all(), "squeeze at {:?}", k.lanes());
-            let probabilities = pmf(laws, k);
+            let probabilities = laws.pmf(k);
             for (&k, &ours) in k.lanes().iter().zip(probabilities.lanes()) {
                 let Some(exact) = exact else { break };
                 let theirs = if k < 0.0 { 0.0 } else { exact(k as u64) };
@@ -261,7 +292,7 @@ mod tests {
             let exact: &dyn Fn(u64) -> f64 = &|k| poisson.pmf(k);
             vectorize!(Cpu::best(), |simd| check(
                 simd,
-                Law::Poisson(Param::Same(mean)),
+                Law::Poisson(Param::Same(mean)).first(simd),
                 (mean < 1e4).then_some(exact)
             ));
             for rough_p in [0.001, 0.05, 0.15, 0.25, 0.35, 0.45, 0.5] {
@@ -272,10 +303,38 @@ mod tests {
                 let law = Law::Binomial(Param::Same(trials), Param::Same(p));
                 vectorize!(Cpu::best(), |simd| check(
                     simd,
-                    law,
+                    law.first(simd),
                     (trials < 10_000).then_some(exact)
                 ));
             }
         }
+    }
+
+    #[test]
+    fn they_bound_those_of_wide_urns_too() {
+        let (shares, mut checked) = ([0.5, 0.4, 0.3, 0.15, 0.03, 1e-4], 0);
+        for (p, share) in (0..6).flat_map(|i| (0..=i).map(move |j| (shares[i], shares[j]))) {
+            let tilt = (1.0 - 2.0 * p) * (1.0 - 2.0 * share);
+            let least = 16.0 * (1.0 + tilt) / (p * (1.0 - p) * share * (1.0 - share));
+            let near = (0..40).map(|i| 1.0 + f64::from(i) * 0.011);
+            for times in near.chain((1..30).map(|i| 1.4 * 1.2_f64.powi(i * i / 6 + i))) {
+                let size = (least * times).min(1e15);
+                let [total, good, draws] = [size, size * p, size * share].map(|x| x as u64);
+                let ways = |k| ln_binomial(good, k) + ln_binomial(total - good, draws - k);
+                let exact: &dyn Fn(u64) -> f64 = &|k| match k <= good.min(draws) {
+                    true => (ways(k) - ln_binomial(total, draws)).exp(),
+                    false => 0.0,
+                };
+                checked += vectorize!(Cpu::best(), |simd| {
+                    let urn = Urn::new([total, good, draws].map(|x| Vector::splat(simd, x)));
+                    let is_wide = !urn.is_narrow().any();
+                    if is_wide {
+                        check(simd, urn, (total < 10_000).then_some(exact));
+                    }
+                    u32::from(is_wide)
+                });
+            }
+        }
+        assert!(checked > 1300, "{checked}");
     }
 }

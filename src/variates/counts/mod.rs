@@ -4,10 +4,13 @@
 //! is small, and else by [`rejection`].
 
 mod hat;
+pub mod hypergeometric;
 mod inversion;
 mod law;
+pub mod negative_binomial;
 mod rejection;
 mod search;
+mod series;
 mod table;
 
 pub use law::Law;

@@ -1,19 +1,31 @@
-//! Large means: candidates from a [`Hat`], of which a squeeze accepts nearly all.
+//! Large means: candidates from a [hat](super::hat), of which a squeeze accepts nearly all.
 
-use super::hat::{Hat, Quantile};
-use super::law::{Law, LawLanes};
+use super::hat::{Covered, Quantile};
+use super::law::Law;
 use crate::kernel::Param::Same;
-use crate::kernel::{Retries, Room, Slot, Tile, Undecided};
+use crate::kernel::{Picked, Retries, Room, Slot, Tile, Undecided};
 use crate::simd::{Simd, Vector, vectorize};
 
-/// The count of the rarer outcome, on one lane.
+/// The laws of a tile's values.
+pub trait Laws: Copy {
+    fn of_picked<S: Simd>(self, simd: S, picked: Picked) -> impl Covered<S>;
+}
+
+impl Laws for Law<'_> {
+    #[inline(always)]
+    fn of_picked<S: Simd>(self, simd: S, picked: Picked) -> impl Covered<S> {
+        self.pick(simd, picked)
+    }
+}
+
+/// The accepted count, on one lane.
 #[inline(always)]
 pub fn one<S: Simd>(
-    laws: LawLanes<S>,
+    laws: impl Covered<S>,
     mut word: Vector<S, u64>,
     mut retries: Retries,
 ) -> Vector<S, u64> {
-    let hat = Hat::new(laws);
+    let hat = laws.hat();
     loop {
         let quantile = Quantile::new(word);
         let candidate = hat.candidate(word, quantile.z());
@@ -45,6 +57,18 @@ pub fn run(law: Law, tile: &Tile, out: &mut [u64]) {
     }
 }
 
+/// Writes the bits of each word's z: a pass of its own, since a CPU cannot look past a chain as long
+/// as a whole attempt.
+#[inline(always)]
+pub fn quantiles<S: Simd>(simd: S, tile: &Tile, out: &mut [u64]) {
+    tile.map(
+        simd,
+        out,
+        #[inline(always)]
+        |_, word, out| Quantile::new(word).z().bits().store(out),
+    );
+}
+
 /// Writes the first candidates, and marks those of large means that the squeeze leaves undecided.
 #[inline(always)]
 fn first_attempt<'a, S: Simd>(
@@ -54,13 +78,7 @@ fn first_attempt<'a, S: Simd>(
     out: &mut [u64],
     room: &'a mut Room,
 ) -> Undecided<'a> {
-    // In two passes, since a CPU cannot look past a chain as long as the whole.
-    tile.map(
-        simd,
-        out,
-        #[inline(always)]
-        |_, word, out| Quantile::new(word).z().bits().store(out),
-    );
+    quantiles(simd, tile, out);
     let (columns, mut undecided) = (law.columns(simd), Undecided::new(room, out.len()));
     tile.map(
         simd,
@@ -68,7 +86,7 @@ fn first_attempt<'a, S: Simd>(
         #[inline(always)]
         |at, word, out| {
             let laws = if law.constant().is_some() { law.first(simd) } else { columns.at(at) };
-            let candidate = Hat::new(laws).candidate(word, Vector::load(simd, out).cast());
+            let candidate = laws.hat().candidate(word, Vector::load(simd, out).cast());
             let sure = match law.constant() {
                 Some(_) => candidate.squeeze(),
                 None => candidate.squeeze() | laws.is_small(),
@@ -81,7 +99,7 @@ fn first_attempt<'a, S: Simd>(
 }
 
 /// Gives the marked values the full test, and then new candidates until they pass it.
-fn settle(law: Law, tile: &Tile, out: &mut [u64], undecided: &mut Undecided) {
+pub fn settle(law: impl Laws, tile: &Tile, out: &mut [u64], undecided: &mut Undecided) {
     vectorize!(tile.cpu(), |simd| undecided.settle(
         simd.wide().lanes::<u64>(),
         0,
@@ -92,9 +110,9 @@ fn settle(law: Law, tile: &Tile, out: &mut [u64], undecided: &mut Undecided) {
                 0 => picked.gather(simd, tile.bytes, 1),
                 _ => retries.words(simd, Slot::Words)[0],
             };
-            let (laws, quantile) = (law.pick(simd, picked), Quantile::new(word));
-            let candidate = Hat::new(laws).candidate(word, quantile.z());
-            picked.scatter(laws.value(candidate.count()).lanes(), out);
+            let (laws, quantile) = (law.of_picked(simd, picked), Quantile::new(word));
+            let candidate = laws.hat().candidate(word, quantile.z());
+            picked.scatter(laws.finish(candidate.count()).lanes(), out);
             candidate.test(laws, quantile, retries).into()
         },
     ));

@@ -2,7 +2,7 @@
 
 use super::{Cases, Row, args, floats, nearly_normal, singles};
 use crate::reference::{Arg, Law};
-use statrs::distribution::{self as laws, DiscreteCDF};
+use statrs::distribution::{self as laws, ContinuousCDF, DiscreteCDF};
 
 pub const GOLDEN: &str = include_str!("../../data/golden-discrete.txt");
 
@@ -15,6 +15,40 @@ fn poisson(mean: f64, x: f64) -> f64 {
     match mean {
         ..=1e5 => laws::Poisson::new(mean).unwrap().cdf(x as u64),
         _ => nearly_normal(x - mean + 0.5, mean, mean),
+    }
+}
+
+pub fn binomial(trials: f64, p: f64, x: f64) -> f64 {
+    let (mean, q) = (trials * p, 1.0 - p);
+    match p {
+        _ if mean * q > 2e4 => nearly_normal(x - mean + 0.5, mean * q, mean * q * (q - p)),
+        ..1e-7 => poisson(mean, x),
+        _ => laws::Binomial::new(p, trials as u64).unwrap().cdf(x as u64),
+    }
+}
+
+fn negative_binomial([n, p]: [f64; 2], x: f64) -> f64 {
+    let (mean, variance) = (n * (1.0 - p) / p, n * (1.0 - p) / p / p);
+    match p {
+        _ if n * (1.0 - p) > 2e4 => {
+            nearly_normal(x - mean + 0.5, variance, variance * (2.0 - p) / p)
+        }
+        0.999_999.. => poisson(mean, x),
+        ..1e-5 => laws::Gamma::new(n, p).unwrap().cdf(x + 1.0),
+        _ => laws::NegativeBinomial::new(n, p).unwrap().cdf(x as u64),
+    }
+}
+
+fn hypergeometric([total, good, draws]: [f64; 3], x: f64) -> f64 {
+    let (p, share) = (good / total, draws / total);
+    let variance = draws * p * (1.0 - p) * (1.0 - share);
+    let tilt = (1.0 - 2.0 * p) * (1.0 - 2.0 * share);
+    match share {
+        _ if variance > 2e4 => nearly_normal(x - draws * p + 0.5, variance, variance * tilt),
+        ..1e-5 => binomial(draws, p, x),
+        _ => laws::Hypergeometric::new(total as u64, good as u64, draws as u64)
+            .unwrap()
+            .cdf(x as u64),
     }
 }
 
@@ -79,15 +113,40 @@ pub const ROWS: &[Row] = &[
                 floats(long),
             )
         },
-        cdf: |law, x| {
-            let [trials, p] = args(law);
-            let (mean, q) = (trials * p, 1.0 - p);
-            match p {
-                _ if mean * q > 2e4 => nearly_normal(x - mean + 0.5, mean * q, mean * q * (q - p)),
-                ..1e-7 => poisson(mean, x),
-                _ => laws::Binomial::new(p, trials as u64).unwrap().cdf(x as u64),
-            }
+        cdf: |law, x| binomial(law.args[0].float(), law.args[1].float(), x),
+    },
+    Row {
+        name: "negative-binomial",
+        standard: |_| floats([[5.0, 0.3], [0.7, 0.01], [100.0, 0.6]]),
+        extreme: |law| {
+            let switches = [[31.99, 0.5], [32.0, 0.5], [4.5, 0.125], [4.5, 0.1249], [1.0, 0.1]];
+            let small = [[1e-3, 0.2], [1e-3, 0.01], [0.5, 0.05], [1.0, 0.999], [2.0, 3e-8]];
+            let large = [[1e10, 1.0 - 1e-9], [1e12, 1.0 - 1e-10], [1e9, 0.3]];
+            counts(
+                law,
+                floats([&switches[..], &small, &large].concat()),
+                floats([[1e12, 0.01], [3.0, 2e-13]]),
+            )
         },
+        cdf: |law, x| negative_binomial(args(law), x),
+    },
+    Row {
+        name: "hypergeometric",
+        standard: |_| floats([[1000.0, 100.0, 300.0], [52.0, 39.0, 5.0], [1e4, 7e3, 6e3]]),
+        extreme: |law| {
+            let few =
+                [[2.0, 1.0, 1.0], [20.0, 19.0, 17.0], [31.0, 15.0, 16.0], [900.0, 3.0, 800.0]];
+            let switches = [
+                [254.0, 127.0, 127.0],
+                [256.0, 128.0, 128.0],
+                [4e9, 4e6, 31_900.0],
+                [4e9, 4e6, 32_100.0],
+            ];
+            let many = [[4e9, 2e9, 63.0], [4e9, 2e9, 65.0], [4e9, 1e9, 3e9], [4e9, 1e3, 1e3]];
+            let long = [[1e15, 5e14, 5e14], [1e15, 9e14, 20.0], [1e15, 1e7, 1e9], [1e15, 1e8, 1e9]];
+            counts(law, floats([few, switches, many].concat()), floats(long))
+        },
+        cdf: |law, x| hypergeometric(args(law), x),
     },
     Row {
         name: "geometric",

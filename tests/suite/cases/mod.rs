@@ -4,6 +4,7 @@
 
 mod continuous;
 mod discrete;
+mod rows;
 
 use crate::reference::{Arg, Law};
 use lanerand::catalogue;
@@ -18,7 +19,7 @@ struct Row {
     standard: fn(&Law) -> Cases,
     /// Extreme arguments, and those on both sides of every switch between methods.
     extreme: fn(&Law) -> Cases,
-    /// P(X <= x).
+    /// P(X <= x). Where values come in rows, X is the middle one.
     cdf: fn(&Law, f64) -> f64,
 }
 
@@ -27,7 +28,8 @@ pub const GOLDEN: [&str; 3] =
     [include_str!("../../data/golden.txt"), continuous::GOLDEN, discrete::GOLDEN];
 
 fn row(name: &str) -> &'static Row {
-    let found = continuous::ROWS.iter().chain(discrete::ROWS).find(|row| row.name == name);
+    let mut all = continuous::ROWS.iter().chain(discrete::ROWS).chain(rows::ROWS);
+    let found = all.find(|row| row.name == name);
     found.unwrap_or_else(|| panic!("{name} has no row"))
 }
 

@@ -1,0 +1,254 @@
+//! Whole rows: their joint laws, their sums, long ones, and bad input.
+
+use crate::cases::law;
+use crate::edge_cases::refused;
+use crate::reference::stream::Key;
+use crate::reference::{Arg, Law, Reference};
+use crate::statistics::{RIGHT, WRONG, chi_square, fit, independence, two_sided};
+use crate::support::backends;
+use crate::support::subject::{Call, subject};
+use lanerand::Error;
+use lanerand::prelude::*;
+use statrs::function::factorial::factorial;
+use std::collections::BTreeMap;
+
+fn rows<D: RowSampler<Output: Into<f64>>>(
+    sampler: Result<D, Error>,
+    count: usize,
+) -> Vec<Vec<f64>> {
+    let sampler = sampler.unwrap();
+    let values = sampler.par_vec(&mut Engine::new(1), count).unwrap();
+    values.chunks(sampler.row_len()).map(|row| row.iter().map(|&x| x.into()).collect()).collect()
+}
+
+fn of_each(rows: &[Vec<f64>], f: impl Fn(&[f64]) -> f64) -> Vec<f64> {
+    rows.iter().map(|row| f(row)).collect()
+}
+
+fn matrix(len: usize, element: impl Fn(usize, usize) -> f64) -> Vec<f64> {
+    (0..len * len).map(|at| element(at / len, at % len)).collect()
+}
+
+/// The smallest p-value of the rows' mean products, for normals of mean 0.
+fn has_covariance(rows: &[Vec<f64>], covariance: &[f64]) -> f64 {
+    let (len, count) = (rows[0].len(), rows.len() as f64);
+    let p_value = |i: usize, j: usize| {
+        let [ii, ij, jj] = [(i, i), (i, j), (j, j)].map(|(i, j)| covariance[i * len + j]);
+        let mean = rows.iter().map(|row| row[i] * row[j]).sum::<f64>() / count;
+        two_sided((mean - ij) / ((ii * jj + ij * ij) / count).sqrt())
+    };
+    matrix(len, p_value).into_iter().fold(1.0, f64::min)
+}
+
+#[test]
+fn normal_rows_have_their_covariance() {
+    let decaying =
+        |rho: f64| matrix(35, |i, j| rho.powi(i.abs_diff(j) as i32) * ((i + 1) * (j + 1)) as f64);
+    // Of rank 2, and too smooth to be told from singular.
+    let waves = matrix(35, |i, j| (i as f64 - j as f64).cos());
+    let smooth = matrix(35, |i, j| (-(i as f64 - j as f64).powi(2) / 200.0).exp());
+    for covariance in [decaying(-0.7), waves, smooth] {
+        let singles = rows(MultivariateNormal::<f32>::new(&[0.0; 35], &covariance), 30_000);
+        let doubles = rows(MultivariateNormal::<f64>::new(&[0.0; 35], &covariance), 30_000);
+        assert!(has_covariance(&singles, &covariance) > RIGHT);
+        assert!(has_covariance(&doubles, &covariance) > RIGHT);
+    }
+    let weaker = rows(MultivariateNormal::<f64>::new(&[0.0; 35], &decaying(-0.65)), 30_000);
+    assert!(has_covariance(&weaker, &decaying(-0.7)) < WRONG);
+}
+
+#[test]
+fn a_covariance_may_be_only_semi_definite() {
+    let sample = |covariance: &[f64]| {
+        rows(MultivariateNormal::<f64>::new(&vec![0.0; covariance.len().isqrt()], covariance), 1000)
+    };
+    let twins = sample(&[0.3, 0.3, 0.1, 0.3, 0.3, 0.1, 0.1, 0.1, 0.2]);
+    assert!(twins.iter().all(|row| row[0] != 0.0 && (row[0] - row[1]).abs() < 1e-14));
+    assert!(sample(&[1.0, 0.0, 0.0, -1e-17]).iter().all(|row| row[0] != 0.0 && row[1] == 0.0));
+    assert!(sample(&[0.0; 4]).iter().all(|row| row == &[0.0; 2]));
+    // What conditioning on the last two coordinates leaves of them.
+    let known = sample(&[1.0, 2e-16, 0.0, 2e-16, 1e-19, -3e-16, 0.0, -3e-16, -1e-16]);
+    assert!(known.iter().all(|row| row[1].abs() + row[2].abs() < 1e-5));
+
+    let new = |covariance: &[f64]| MultivariateNormal::<f64>::new(&[0.0; 2], covariance);
+    for indefinite in [[1.0, 1.1, 1.1, 1.0], [1.0, 0.0, 0.0, -0.1], [0.0, 1e-30, 1e-30, 0.0]] {
+        refused(new(&indefinite), "covariance must be positive semi-definite");
+    }
+    let pairwise_valid = matrix(3, |i, j| if i == j { 1.0 } else { -0.55 });
+    refused(MultivariateNormal::<f32>::new(&[0.0; 3], &pairwise_valid), "semi-definite");
+    refused(new(&[1.0, 0.2, 0.3, 1.0]), "covariance at index 2 must be symmetric");
+}
+
+#[test]
+fn shares_sum_to_1_at_any_alpha() {
+    for alpha in [&[1e-4; 4][..], &[1e-37, 0.0, 1e-37], &[1e30, 1.0], &[0.0, 0.3], &[0.7; 5000]] {
+        let count = 400_000 / alpha.len();
+        for (rows, error) in [
+            (rows(Dirichlet::<f32>::new(alpha), count), 2e-7),
+            (rows(Dirichlet::<f64>::new(alpha), count), 1e-14),
+        ] {
+            for row in rows {
+                assert!((row.iter().sum::<f64>() - 1.0).abs() < error, "{row:?}");
+                assert!(row.iter().zip(alpha).all(|(&x, &a)| x == 0.0 || a > 0.0 && x > 0.0));
+            }
+        }
+    }
+    // In the limit one share takes all, with a chance in proportion to its alpha.
+    let tiny = rows(Dirichlet::<f64>::new(&[1e-300, 3e-300]), 100_000);
+    let firsts: f64 = tiny.iter().map(|row| row[0]).sum();
+    assert!(chi_square([(firsts, 25_000.0), (1e5 - firsts, 75_000.0)].into_iter()) > RIGHT);
+}
+
+/// Only under a Dirichlet law is the division of each part independent of that part's size.
+#[test]
+fn parts_of_shares_are_beta_and_independent() {
+    for alpha in [[0.6, 0.8, 0.9], [2.0, 1.0, 7.0]] {
+        let rows = rows(Dirichlet::<f64>::new(&alpha), 500_000);
+        let inner = of_each(&rows, |row| row[0] / (row[0] + row[1]));
+        assert!(fit(&law("beta", "f64", &alpha[..2]), &inner) > RIGHT);
+        assert!(independence(&inner, &of_each(&rows, |row| row[2])) > RIGHT);
+        assert!(independence(&inner, &of_each(&rows, |row| row[0])) < WRONG);
+    }
+}
+
+#[test]
+fn whole_rows_of_counts_are_multinomial() {
+    let chance = |row: Vec<u64>| {
+        let factor = |(k, p): (u64, f64)| p.powi(k as i32) / factorial(k);
+        factorial(3) * row.into_iter().zip([0.1, 0.2, 0.15, 0.3, 0.25]).map(factor).product::<f64>()
+    };
+    let check = |actual: &[f64]| {
+        let mut seen = BTreeMap::new();
+        for row in Multinomial::new(3_u64, actual)
+            .unwrap()
+            .par_vec(&mut Engine::new(1), 500_000)
+            .unwrap()
+            .chunks(5)
+        {
+            *seen.entry(row.to_vec()).or_insert(0.0) += 1.0;
+        }
+        assert_eq!(seen.len(), 35);
+        chi_square(seen.into_iter().map(|(row, count)| (count, 5e5 * chance(row))))
+    };
+    assert!(check(&[1.0, 2.0, 1.5, 3.0, 2.5]) > RIGHT);
+    assert!(check(&[1.0, 2.0, 1.55, 3.0, 2.5]) < WRONG);
+}
+
+#[test]
+fn counts_sum_to_the_trials_and_avoid_empty_cells() {
+    let long: Vec<f64> = (1..=2500).map(|i| f64::from(i % 5 * i)).collect();
+    for weights in [&[0.1; 10][..], &[0.1, 0.2, 0.7, 0.0], &[0.0, 5e-324], &[1e308; 3], &long] {
+        for trials in [0, 7, u32::MAX] {
+            for row in rows(Multinomial::new(trials, weights), 100_000 / weights.len()) {
+                assert_eq!(row.iter().sum::<f64>(), f64::from(trials));
+                assert!(row.iter().zip(weights).all(|(&count, &w)| count == 0.0 || w > 0.0));
+            }
+        }
+    }
+    // Pearson's statistic of each long row has its own law, so neither tail may be reached.
+    let total: f64 = long.iter().sum();
+    for row in rows(Multinomial::new(1_000_000_000_u32, &long), 20) {
+        let cells = row.into_iter().zip(long.iter().map(|weight| 1e9 * weight / total));
+        assert!((RIGHT..1.0 - RIGHT).contains(&chi_square(cells.filter(|cell| cell.1 > 0.0))));
+    }
+}
+
+#[test]
+fn directions_have_length_1_and_favour_no_axis() {
+    for len in [1, 2, 3, 4, 7, 5001] {
+        let count = if len < 10 { 500_000 } else { 10 };
+        for (rows, error) in [
+            (rows(UnitSphere::<f32>::new(len), count), 5e-7),
+            (rows(UnitSphere::<f64>::new(len), count), 1e-14),
+        ] {
+            let squares = of_each(&rows, |row| row.iter().map(|x| x * x).sum());
+            assert!(squares.iter().all(|square| (square - 1.0).abs() < error), "{len}");
+            let slanted = of_each(&rows, |row| row.iter().sum::<f64>() / (len as f64).sqrt());
+            match len {
+                1 => assert!(two_sided(slanted.iter().sum::<f64>() / 5e5_f64.sqrt()) > RIGHT),
+                2..10 => assert!(fit(&law("unit-sphere", "f64", &[len as f64]), &slanted) > RIGHT),
+                _ => {}
+            }
+        }
+    }
+    // Points of a cube, scaled to the sphere.
+    let cube = Uniform::new(-1.0_f64, 1.0).unwrap().par_vec(&mut Engine::new(1), 1_000_000);
+    let scaled: Vec<f64> =
+        cube.chunks(2).map(|point| point[0] / point[0].hypot(point[1])).collect();
+    assert!(fit(&law("unit-sphere", "f64", &[2.0]), &scaled) < WRONG);
+}
+
+/// These are longer than a vector, a block or a tile.
+#[test]
+fn long_rows_follow_the_reference() {
+    let list = |len, scale: f64| Arg::List((0..len).map(|i| scale * f64::from(i % 11)).collect());
+    let covariance = Arg::List(matrix(131, |i, j| i.min(j) as f64 + 1.0));
+    let mut laws = Vec::new();
+    for value_type in ["f32", "f64"] {
+        let law = |name, args| Law { name, value_type, args };
+        laws.extend([
+            (law("multivariate-normal", vec![list(131, 1.0), covariance.clone()]), 70),
+            (law("dirichlet", vec![list(4099, 0.25)]), 3),
+            (law("dirichlet", vec![list(4099, 0.01)]), 3),
+            (law("unit-sphere", vec![Arg::Int(4099)]), 3),
+        ]);
+    }
+    for (len, count) in [(100, 40), (1024, 5), (1025, 2), (3000, 2)] {
+        let args = vec![Arg::Int(300_000), list(len, 1.0)];
+        laws.push((Law { name: "multinomial", value_type: "u32", args }, count));
+    }
+    let backends = backends("the long rows");
+    for (law, count) in laws {
+        let expected = Reference::new(1, Key::from_number(1, 1)).values(&law, count);
+        for (&backend, call) in backends.iter().flat_map(|b| [(b, Call::Fill), (b, Call::Draw)]) {
+            let mut rng = Engine::new(1);
+            rng.set_backend(backend).unwrap();
+            let ours = subject(&law).unwrap().values(&mut rng, call, count, 1);
+            assert!(ours == expected, "{} {} on {backend}", law.name, law.value_type);
+        }
+    }
+}
+
+#[test]
+fn bad_parameters_are_named() {
+    type Correlated = MultivariateNormal<f32>;
+    for bad in [f64::NAN, f64::INFINITY, -1.0] {
+        refused(
+            Dirichlet::<f64>::new(&[1.0, bad]),
+            "alpha at index 1 must be finite and not negative",
+        );
+        refused(Multinomial::new(1_u32, &[1.0, bad]), "weight at index 1");
+        refused(Correlated::new(&[0.0], &[bad]), "covariance");
+    }
+    refused(Correlated::new(&[0.0, f64::NAN], &[0.0; 4]), "mean at index 1 must be finite");
+    refused(Correlated::new(&[1e39], &[1.0]), "mean at index 0");
+    refused(Correlated::new(&[0.0], &[1e76]), "covariance at index 0 must be small enough");
+    refused(Correlated::from_factor(&[0.0; 2], &[0.0, 0.0, 1e38, 0.0]), "factor at index 2");
+    refused(Correlated::from_factor(&[0.0; 2], &[1.0; 3]), "factor must have length 4");
+    refused(Correlated::new(&[], &[]), "the length of mean");
+    refused(Dirichlet::<f64>::new(&[]), "the length of alpha");
+    refused(Dirichlet::<f64>::new(&[0.0, 0.0]), "the largest alpha");
+    refused(Dirichlet::<f32>::new(&[1e-40]), "the largest alpha");
+    refused(Dirichlet::<f32>::new(&[1e38; 2]), "the sum of alpha");
+    refused(Multinomial::new(1_u32, &[]), "the number of weights");
+    refused(Multinomial::new(1_u32, &[0.0]), "the largest weight");
+    refused(Multinomial::new(u64::MAX, &[1.0]), "trials");
+    refused(UnitSphere::<f64>::new(0), "dimensions must be from 1 to 1e8, but is 0");
+    refused(UnitSphere::<f64>::new(usize::MAX), "dimensions");
+}
+
+#[test]
+fn a_refused_fill_changes_nothing() {
+    let (sphere, mut rng, mut out) = (UnitSphere::new(4).unwrap(), Engine::new(1), [7.0_f32; 8]);
+    sphere.skip(&mut rng, (1 << 68) - 1);
+    let before = rng.clone();
+    refused(
+        sphere.fill(&mut rng, &mut out[..7]),
+        "the length of out must be whole rows of 4, but is 7",
+    );
+    refused(sphere.par_fill(&mut rng, &mut out), "2^70 words");
+    refused(sphere.try_skip(&mut rng, u128::MAX), "2^70 words");
+    refused(sphere.par_vec(&mut rng, usize::MAX / 2), "memory");
+    assert_eq!((&rng, out), (&before, [7.0; 8]));
+    sphere.fill(&mut rng, &mut out[..4]).unwrap();
+}
