@@ -101,6 +101,22 @@ fn parameters() {
         |sigma| LogNormal::new(0.0, sigma),
         theirs::LogNormal::new(0.0, sigma)
     );
+    sweep!("Gumbel", 0..=1, |s| Gumbel::new(0.0, s), theirs::Gumbel::new(0.0, s));
+    sweep!("Pareto", -8..=8, |k| Pareto::new(1.0, k), theirs::Pareto::new(1.0, k));
+    sweep!(
+        "triangular(0, 1, mode)",
+        -8..=0,
+        |m| Triangular::new(0.0, 1.0, m),
+        theirs::Triangular::new(0.0, 1.0, m)
+    );
+    sweep!(
+        "inverse Gaussian(1, k)",
+        -14..=14,
+        |k| InverseGaussian::new(1.0, k),
+        theirs::InverseGaussian::new(1.0, k)
+    );
+    sweep!("F(df, 10)", -6..=10, |df| FisherF::new(df, 10.0), theirs::FisherF::new(df, 10.0));
+    sweep!("F(df, df)", -6..=10, |df| FisherF::new(df, df), theirs::FisherF::new(df, df));
     sweep!("Poisson", -14..=40, |mean| Poisson::<u64>::new(mean), theirs::Poisson::new(mean));
     sweep!(
         "binomial(n, 0.3)",

@@ -47,6 +47,36 @@ fn floats_stay_in_their_support<T: Float>() {
         within(on(byte, Weibull::new(x(0.5), x(1.0))), T::MIN_POSITIVE, T::MAX);
         within(on(byte, Cauchy::new(x(0.0), x(1.0))), -1.2e19, 1.2e19);
         within(on(byte, StudentT::new(x(1.0))), -T::MAX, T::MAX);
+        within(on(byte, Ok(OpenUnit::new())), T::EPSILON / 2.0, 1.0 - T::EPSILON / 2.0);
+        within(on(byte, Gumbel::new(x(0.0), x(1.0))), -3.8, 54.0);
+        within(on(byte, Logistic::new(x(0.0), x(1.0))), -46.0, 46.0);
+        within(on(byte, Pareto::new(x(2.0), x(1.0))), 2.0, 4e19);
+        within(on(byte, Lomax::new(x(2.0), x(1.0))), T::MIN_POSITIVE, 4e19);
+        within(on(byte, Rayleigh::new(x(1.0))), T::MIN_POSITIVE, MAX_NORMAL);
+        within(on(byte, InverseGaussian::new(x(1e9), x(1.0))), 0.01, 1e20);
+        for mode in [-T::MAX, 0.0, T::MAX] {
+            within(on(byte, Triangular::new(x(-T::MAX), x(T::MAX), x(mode))), -T::MAX, T::MAX);
+        }
+        for kappa in [0.0, 1e-9, 1.0, 1e9] {
+            let half_turn = x(core::f64::consts::PI).into();
+            within(on(byte, VonMises::new(x(0.0), x(kappa))), -half_turn, half_turn);
+        }
+        for [low, high] in [[-1e30, 1e30], [-1.0, 2.0], [7.5, 1e30], [-1e30, -30.0], [0.0, 0.03125]]
+        {
+            let values = on(byte, TruncatedNormal::new(x(0.0), x(1.0), x(low), x(high)));
+            within(
+                values,
+                low.max(high.min(0.0) - MAX_NORMAL),
+                high.min(low.max(0.0) + MAX_NORMAL),
+            );
+        }
+        let edges = [0.0, 1.0, 2.0, 3.0];
+        within(on(byte, Tabulated::histogram(&edges, &[0.0, 1.0, 0.0])), 1.0, 2.0 - T::EPSILON);
+        within(on(byte, Tabulated::piecewise_linear(&edges, &[0.0, 0.0, 0.0, 1.0])), 2.0, 3.0);
+        for df in [0.5, 1.0, 30.0] {
+            within(on(byte, FisherF::new(x(df), x(30.0))), 0.0, T::MAX);
+            within(on(byte, NoncentralChiSquared::new(x(df), x(4.0))), 0.0, 500.0);
+        }
         for shape in [0.01, 0.5, 0.9, 1.0, 1.1, 30.0, 1e30] {
             within(on(byte, Gamma::new(x(shape), x(1.0))), 0.0, 1.5 * shape + 100.0);
             within(on(byte, Beta::new(x(shape), x(shape))), 0.0, 1.0);
@@ -99,6 +129,20 @@ fn the_lowest_layers_reach_the_far_tails() {
     // This word is so near the tail's start that it accepts every candidate up to 9.4.
     let normal = largest(Normal::new(0.0, 1.0).unwrap(), 0xF9 << 56);
     assert!((11.5..21.0).contains(&((normal * normal - 4.04 * 4.04) / 2.0)), "{normal}");
+}
+
+/// Gumbel's upper tail is made of the smallest exponentials, and a logistic's of the least uniforms.
+#[test]
+fn extreme_words_reach_the_tails_of_logarithms() {
+    // These exponentials are 2^-24 or less, and are made anew below 2^-12.
+    let values = on(0xFF, Gumbel::new(0.0_f32, 1.0));
+    let excess = values.iter().map(|&x| f64::from(x) - 12.0 * core::f64::consts::LN_2);
+    assert!(excess.clone().all(|excess| excess > 0.0));
+    assert!((0.6..1.4).contains(&(excess.sum::<f64>() / 64.0)), "the tail is exponential again");
+
+    assert!(on(0, Logistic::new(0.0_f64, 1.0))[0] > 45.0);
+    let whole = || TruncatedNormal::new(0.0_f32, 1.0, f32::NEG_INFINITY, f32::INFINITY);
+    assert!(on(0, whole())[0] < -9.0 && on(0xFF, whole())[0] > 9.0);
 }
 
 /// A tie on the first 16 bits leaves the decision to the rest of `p`.

@@ -73,7 +73,7 @@ impl<S: Simd, T: Real> Vector<S, T> {
         (excess + 1.0).times_moderate_power_of_two(k)
     }
 
-    /// e^x - 1, accurate near zero, for x from 0 to 80.
+    /// e^x - 1, accurate near zero, for x from -80 to 80.
     #[inline(always)]
     pub fn exp_m1(self) -> Self {
         let (k, excess) = self.reduce();

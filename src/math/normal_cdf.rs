@@ -72,7 +72,6 @@ impl<S: Simd, T: Real> Vector<S, T> {
 
     /// The chance that a standard normal is below x, for any x.
     #[inline(always)]
-    #[allow(dead_code, reason = "the slice function runs the same stages in a pipeline")]
     pub fn normal_cdf(self) -> Self {
         self.finish_cdf(self.abs().cdf_correction(), self.near_bell())
     }

@@ -104,7 +104,6 @@ const TAIL_EDGE: f64 = 0.02;
 impl<S: Simd, T: Real> Vector<S, T> {
     /// The x whose [`normal_cdf`](Self::normal_cdf) is p, for any p.
     #[inline(always)]
-    #[allow(dead_code, reason = "the slice function runs the same stages in a pipeline")]
     pub fn normal_quantile(self) -> Self {
         let t = self.quantile_variable();
         self.finish_quantile(t, t.quantile_correction())

@@ -30,7 +30,7 @@ pub struct Scratch<T, const MOST: usize>([MaybeUninit<T>; MOST]);
 
 impl<T: Pod, const MOST: usize> Scratch<T, MOST> {
     #[cfg_attr(optimised, inline(always))]
-    pub fn new() -> Self {
+    pub const fn new() -> Self {
         Self([const { MaybeUninit::uninit() }; MOST])
     }
 

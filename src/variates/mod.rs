@@ -2,8 +2,10 @@
 
 mod alias;
 pub mod counts;
+pub mod doubles;
 pub mod gamma;
 pub mod integers;
+pub mod rejection;
 mod transforms;
 mod ziggurat;
 

@@ -1,5 +1,8 @@
 //! The distributions of floats.
 
+mod doubles;
+mod transforms;
+
 use super::math::{Real, exp, exp_m1, horner, ln, sin_cos, two_to};
 use super::stream::{Key, Stream};
 use super::{COIN, Law, MAGNITUDE, Recipe, ziggurat};
@@ -147,15 +150,23 @@ fn word<T: Real>(stream: &mut Stream, at: u128) -> u64 {
     stream.read(at, T::BYTES) as u64
 }
 
+fn bits<T: Real>(value: T) -> u128 {
+    let value: f64 = value.into();
+    if T::BYTES == 4 { (value as f32).to_bits().into() } else { value.to_bits().into() }
+}
+
+/// The middle of one of 2^23 or 2^52 steps.
+fn midpoint<T: Real>(word: u64) -> T {
+    (T::whole(word >> (T::BITS - T::FRACTION)) + T::of(0.5)) * T::epsilon()
+}
+
 /// `words` words of the type for each value. Only `f32` has pairs.
 fn of<'a, T: Real>(
     words: u128,
     pair: u8,
     value: impl Fn(&mut Stream, u128, bool) -> T + 'a,
 ) -> Recipe<'a> {
-    let bits =
-        |x: f64| if T::BYTES == 4 { (x as f32).to_bits().into() } else { x.to_bits().into() };
-    let value = Box::new(move |stream: &mut _, at, second| bits(value(stream, at, second).into()));
+    let value = Box::new(move |stream: &mut _, at, second| bits(value(stream, at, second)));
     Recipe { word: T::BYTES as u128, words, pair: if T::BYTES == 4 { pair } else { 0 }, value }
 }
 
@@ -186,6 +197,6 @@ pub fn recipe<T: Real + 'static>(law: &Law) -> Option<Recipe<'_>> {
             arg(0) - negate_if_odd(exponential::<T>(s, at) * arg(1), word::<T>(s, at))
         }),
         "cauchy" => of(1, 0, move |s, at, _| cauchy::<T>(s, at) * arg(1) + arg(0)),
-        _ => return None,
+        _ => return transforms::recipe::<T>(law).or_else(|| doubles::recipe::<T>(law)),
     })
 }

@@ -94,7 +94,7 @@ fn geometric(stream: &mut Stream, at: u128, p: f64) -> u64 {
     (exponential::<f64>(stream, at) * scale) as u64 + 1
 }
 
-fn choice(word: u64, weights: &[f64]) -> u64 {
+pub fn choice(word: u64, weights: &[f64]) -> u64 {
     let largest = weights.iter().copied().fold(0.0, f64::max);
     let total: u128 = weights.iter().map(|weight| (weight / largest * two_to(96)) as u128).sum();
     let per_largest = two_to(160) / total as f64;

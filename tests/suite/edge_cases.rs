@@ -1,5 +1,7 @@
 //! Degenerate parameters, and bad input.
 
+mod continuous;
+
 use lanerand::Error;
 use lanerand::prelude::*;
 

@@ -73,6 +73,16 @@ fn matrix(len: usize, is_covariance: bool, input: &mut Unstructured) -> Result<V
 
 fn argument(law: &Law, of: &Parameter, input: &mut Unstructured) -> Result<Arg> {
     Ok(match of.kind {
+        Kind::List if matches!(of.name, "edges" | "points") => {
+            let places = (0..input.int_in_range(1..=9)?).map(|_| parameter(input));
+            let mut places = places.collect::<Result<Vec<_>>>()?;
+            places.sort_by(f64::total_cmp);
+            Arg::List(places)
+        }
+        Kind::List if matches!(law.name, "histogram" | "piecewise-linear") => {
+            let len = law.args[0].list().len() - usize::from(law.name == "histogram");
+            Arg::List((0..len).map(|_| parameter(input).map(f64::abs)).collect::<Result<_>>()?)
+        }
         Kind::List => Arg::List(list(input)?),
         Kind::Matrix => {
             Arg::List(matrix(law.args[0].list().len(), of.name == "covariance", input)?)

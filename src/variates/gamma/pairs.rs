@@ -13,12 +13,17 @@ pub const PAIRS_TILE: usize = 1024;
 pub struct Pairs<'a, T>(&'a [T]);
 
 impl<T: Real> Pairs<'_, T> {
+    /// The pairs from `at` on, as they are held.
+    #[inline(always)]
+    pub fn at<S: Simd>(self, simd: S, at: usize) -> [Vector<S, T>; 2] {
+        let pairs = &self.0[2 * at..];
+        Vector::load(simd, pairs).unzip(Vector::load(simd, &pairs[simd.lanes::<T>()..]))
+    }
+
     /// Numbers in the proportion of each pair from `at` on. `least` is the smaller of its shapes.
     #[inline(always)]
     pub fn in_proportion<S: Simd>(self, at: usize, least: Vector<S, T>) -> [Vector<S, T>; 2] {
-        let (simd, pairs) = (least.simd, &self.0[2 * at..]);
-        let [x, y] =
-            Vector::load(simd, pairs).unzip(Vector::load(simd, &pairs[simd.lanes::<T>()..]));
+        let [x, y] = self.at(least.simd, at);
         let in_logarithms = least.less(1.0);
         if !in_logarithms.any() {
             return [x, y];
