@@ -32,6 +32,7 @@ macro_rules! value_types {
 
         impl ValueType {
             /// The size of a value in bytes.
+            #[inline]
             pub fn size(self) -> usize {
                 match self {
                     $(Self::$variant => size_of::<$type>(),)*
@@ -77,6 +78,7 @@ macro_rules! value_types {
             /// # Errors
             ///
             /// If it is not a whole number of aligned values.
+            #[inline(always)]
             pub fn from_uninit(
                 value_type: ValueType,
                 bytes: &'a mut [MaybeUninit<u8>],
@@ -145,6 +147,7 @@ impl<'a, T: Value> From<&'a mut [T]> for SliceMut<'a> {
     }
 }
 
+#[inline]
 fn from_uninit<T: Value>(bytes: &mut [MaybeUninit<u8>]) -> Result<&mut [T], Error> {
     if bytes.is_empty() {
         return Ok(&mut []);
