@@ -98,7 +98,7 @@ class BitGenerator(np.random.BitGenerator):
 
     def advance(self: Self, delta: int) -> Self:
         """Move on as if `delta` numbers of 64 bits had been drawn."""
-        self._core.skip(BITS, np.uint64, whole_number("delta", delta, 0, 2**69))
+        self._core.skip(BITS, np.uint64, whole_number("delta", delta, 0, 2**69), 1)
         return self
 
     def jumped(self: Self, jumps: int = 1) -> Self:

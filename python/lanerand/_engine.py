@@ -64,15 +64,19 @@ class Engine(Distributions, np.random.Generator):
         """Independent engines, which are new ones at each call."""
         return [self._around(child) for child in self.bit_generator.spawn(n_children)]
 
-    def skip(self, count: int, method: str = "random", dtype: DType = None) -> None:
+    def skip(
+        self, count: int, method: str = "random", dtype: DType = None, row_length: int | None = None
+    ) -> None:
         """Move on as if `count` values of a sampling method had been made, in logarithmic time.
 
-        The method's parameters do not matter. To skip values of `choice`, name "integers".
+        The method's parameters do not matter. If it makes rows, this skips `count` rows of
+        `row_length` values. To skip values of `choice`, name "integers".
         """
         if method not in _REQUIRED:
             raise ValueError(f"method must be one of {', '.join(_REQUIRED)}, but is {method!r}")
-        law, _ = getattr(_Describer(), method)(**dict.fromkeys(_REQUIRED[method], 1))
-        self._core.skip(law, dtype, whole_number("count", count, 0, 2**72))
+        law = getattr(_Describer(), method)(**dict.fromkeys(_REQUIRED[method], 1))
+        width = whole_number("row_length", row_length, 1, 2**31) if law.has_rows else 1
+        self._core.skip(law, dtype, whole_number("count", count, 0, 2**72), width)
 
     def checkpoint(self) -> builtins.bytes:
         """The engine's state, which Rust and every later release can also read."""
@@ -118,7 +122,7 @@ class Engine(Distributions, np.random.Generator):
     ) -> Any:
         """Random items of `a`, or numbers below it, with the probabilities `p` or all alike.
 
-        Without replacement the order is random whatever `shuffle` says, and `p` must be None.
+        Without replacement the items come in the order drawn, whatever `shuffle` says.
         """
         return Population(a, p, axis).choose(self._core, size, replace, dtype, out)
 
@@ -150,10 +154,10 @@ def default_rng(seed: Any = None) -> np.random.Generator:
 
 
 class _Describer(Distributions):
-    """Gives the law and the parameters of a call, in place of its values."""
+    """Gives the law of a call, in place of its values."""
 
-    def _sample(self, law: Law, parameters: tuple[Any, ...], *_: Any) -> Any:
-        return law, parameters
+    def _sample(self, law: Law, *_: Any) -> Any:
+        return law
 
 
 # Each sampling method, and the arguments that it needs.

@@ -98,12 +98,13 @@ class Population:
     def _indices(self, core: Core, sizes: Shape | None, replace: bool) -> Any:
         if replace:
             return core.sample(self.law, self.parameters, sizes, int, None)
-        if self.law is WEIGHTED:
-            raise ValueError("p must be None when replace is False")
         count = 1 if sizes is None else math.prod(sizes)
         if count > self.count:
             raise ValueError(f"size must be at most {self.count} without replacement, not {count}")
-        indices = core.sample_distinct(self.count, count)
+        if self.law is WEIGHTED:
+            indices = core.sample_weighted(self.parameters[0], count)
+        else:
+            indices = core.sample_distinct(self.count, count)
         return indices.item() if sizes is None else indices.reshape(sizes)
 
 

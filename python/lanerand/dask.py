@@ -73,23 +73,36 @@ class Lazy(Distributions):
         if math.prod(shape) > sys.maxsize:
             raise ValueError(f"size {shape} has more values than an array can have")
         like = [array.chunks for array in lazy.values() if array.shape == shape]
-        wanted = like[0] if like and self._chunks == "auto" else self._chunks
-        chunks = normalize_chunks(wanted, shape, dtype=dtype)
+        asked = like[0] if like and self._chunks == "auto" else self._chunks
+        if law.has_rows:
+            (chunks, wanted), draws, width = _whole_rows(asked, shape, dtype), shape[:-1], shape[-1]
+        else:
+            chunks = wanted = normalize_chunks(asked, shape, dtype=dtype)
+            draws, width = shape, 1
         if 0 in shape:
             # The engine knows what NumPy checks of an empty array's parameters.
             if not lazy:
-                self._engine._sample(law, given, shape, dtype, None)
-            return da.empty(shape, dtype=dtype, chunks=chunks)
+                self._engine._sample(law, given, draws, dtype, None)
+            return da.empty(shape, dtype=dtype, chunks=wanted)
         # Parameters are checked together, so with a lazy one all must wait.
-        concrete = _replaced(given, dict.fromkeys(lazy, 1))
-        copies = _replaced(law.snapshot(concrete, dtype, check=not lazy), lazy)
-        parameters = [
-            _shared(value) if is_list else _in_chunks(value, shape, chunks)
-            for value, is_list in zip(copies, law.lists, strict=False)
-        ]
-        start = self._engine._core.skip(law, dtype, math.prod(shape)).checkpoint()
+        small = {at: np.ones((1,) * law.axes(at)) for at in lazy}
+        copies = _replaced(law.snapshot(_replaced(given, small), dtype, check=not lazy), lazy)
+        parameters = []
+        for at, value in enumerate(copies):
+            if isinstance(value, int | float):
+                parameters.append(value)
+            elif value.ndim == law.axes(at):
+                parameters.append(_shared(value))
+            elif law.has_rows and not law.axes(at):
+                parameters.append(_in_chunks(value[..., None], (*draws, 1), (*chunks[:-1], (1,))))
+            else:
+                parameters.append(_in_chunks(value, shape, chunks))
+        start = self._engine._core.skip(law, dtype, math.prod(draws), width).checkpoint()
         meta = np.empty((0,) * len(shape), dtype)
-        return da.map_blocks(_block, start, law, *parameters, chunks=chunks, dtype=dtype, meta=meta)
+        array = da.map_blocks(
+            _block, start, law, *parameters, chunks=chunks, dtype=dtype, meta=meta
+        )
+        return array.rechunk(wanted) if law.has_rows else array
 
 
 class LazySobol:
@@ -178,8 +191,6 @@ def _shared(array: Any) -> Any:
 
 def _in_chunks(parameter: Any, shape: Shape, chunks: Any) -> Any:
     """A parameter, broadcast lazily, so that each task gets only its own part."""
-    if isinstance(parameter, int | float):
-        return parameter
     padded = parameter[(None,) * (len(shape) - parameter.ndim)]
     own = tuple(
         cuts if n == length else (1,)
@@ -197,10 +208,17 @@ def _block(start: bytes, law: Law, *parameters: Any, block_info: Any = None) -> 
     """One chunk of the array whose first value the checkpoint `start` would give."""
     info = block_info[None]
     shape, out = info["shape"], np.empty(info["chunk-shape"], info["dtype"])
+    if law.has_rows:
+        shape = shape[:-1]
+        # A number for each row came with an axis in place of the row's.
+        parameters = tuple(
+            value[..., 0] if np.ndim(value) and not law.axes(at) else value
+            for at, value in enumerate(parameters)
+        )
     if out.size:
         steps = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
         first = sum(
-            span[0] * step for span, step in zip(info["array-location"], steps, strict=True)
+            span[0] * step for span, step in zip(info["array-location"], steps, strict=False)
         )
         # From the last axis that is cut on, the values are one run of the stream.
         cut = max((axis for axis, n in enumerate(shape) if out.shape[axis] < n), default=0)

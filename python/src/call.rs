@@ -1,95 +1,28 @@
-//! One call of a sampling method: NumPy's rules for its arguments and its result.
+//! One call of a sampling method: NumPy's rules for the shapes of its arguments.
 
-use crate::dtype::{is_float, typed};
+use crate::dtype::is_float;
 use crate::errors::{tuple, value_error};
 use crate::fill::{self, Fill};
 use crate::given::Given;
 use crate::interrupt::DETACH_FROM;
 use crate::job::{Columns, Job};
 use crate::law::Law;
-use crate::shape::{self, Shape, new_array, widen};
+use crate::shape::{self, Shape, widen};
 use crate::shared::Shared;
 use crate::strided::{Axis, Strided};
 use crate::target::Target;
-use lanerand::catalogue::{AnySampler, SliceMut, ValueType};
-use numpy::npyffi::PY_ARRAY_API;
-use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
-use pyo3::IntoPyObjectExt;
+use lanerand::catalogue::{Kind, ValueType};
+use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyInt, PyTuple};
-use std::mem::MaybeUninit;
+use pyo3::types::PyTuple;
 
+/// A *draw* is one value, or one row if the law has rows.
 pub struct Call<'a, 'py> {
+    py: Python<'py>,
     law: &'a Law,
-    dtype: &'a Bound<'py, PyArrayDescr>,
     shown: ValueType,
     pub given: Vec<Given<'py>>,
-}
-
-/// One value, a new array, or `out` once it is filled. If this fails, nothing has changed.
-#[inline]
-pub fn sample<'py>(
-    shared: &Shared,
-    law: &Law,
-    parameters: &Bound<'py, PyTuple>,
-    size: Option<&Bound<'py, PyAny>>,
-    asked: Option<&Bound<'py, PyAny>>,
-    out: Option<&Bound<'py, PyUntypedArray>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let (py, (shown, dtype)) = (parameters.py(), law.dtypes.choose(asked, out)?);
-    let draw = |sampler: &AnySampler| draw(shared, sampler, law, *shown, dtype.bind(py), asked);
-    if out.is_none()
-        && let Some(first) = &law.quick_sampler(parameters, *shown)
-    {
-        let Some(size) = size else { return draw(first) };
-        let array = new_array(&shape::of_size(size)?, dtype.bind(py))?;
-        Fill { first, varying: None, target: &Target::of(&array) }.all(py, shared)?;
-        return Ok(array.into_any());
-    }
-    let call = Call::new(law, parameters, asked, out)?;
-    let shape = call.shape(size, out)?;
-    if shape.is_empty() && size.is_none() && out.is_none() {
-        return draw(&call.job(&[]).sampler(0..1, &mut Columns::new())?);
-    }
-    let array = out.map_or_else(|| new_array(&shape, call.dtype), |out| Ok(out.clone()))?;
-    call.fill(shared, &array)?;
-    Ok(array.into_any())
-}
-
-/// One value. Counts and floats are Python's own numbers, but other integers only on request.
-#[inline]
-fn draw<'py>(
-    shared: &Shared,
-    sampler: &AnySampler,
-    law: &Law,
-    shown: ValueType,
-    dtype: &Bound<'py, PyArrayDescr>,
-    asked: Option<&Bound<PyAny>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let (py, mut value) = (dtype.py(), [0_u64]);
-    // SAFETY: these are bytes of `value`, to which the library writes only values.
-    let bytes: &mut [MaybeUninit<u8>] =
-        unsafe { std::slice::from_raw_parts_mut(value.as_mut_ptr().cast(), shown.size().min(8)) };
-    let out = SliceMut::from_uninit(sampler.value_type(), bytes).map_err(value_error)?;
-    sampler.fill(&mut shared.lock(py), out).map_err(value_error)?;
-    let asked_for = |class: fn(Python) -> Bound<_>| asked.is_some_and(|asked| asked.is(class(py)));
-    if shown == ValueType::Bool && asked_for(|py| py.get_type::<PyBool>()) {
-        (value != [0]).into_bound_py_any(py)
-    } else if is_float(shown)
-        || shown == ValueType::I64 && law.bounds.is_none()
-        || asked_for(|py| py.get_type::<PyInt>())
-    {
-        typed!(shown, T => bytemuck::cast_slice::<_, T>(&value)[0].into_bound_py_any(py))
-    } else {
-        // SAFETY: `value` starts with a value of the dtype. The call copies it, and returns a new
-        // object, or null and an exception.
-        unsafe {
-            let (data, base) = (value.as_mut_ptr().cast(), std::ptr::null_mut());
-            let scalar = PY_ARRAY_API.PyArray_Scalar(py, data, dtype.as_dtype_ptr(), base);
-            Bound::from_owned_ptr_or_err(py, scalar)
-        }
-    }
 }
 
 impl<'a, 'py> Call<'a, 'py> {
@@ -99,20 +32,52 @@ impl<'a, 'py> Call<'a, 'py> {
         dtype: Option<&Bound<'py, PyAny>>,
         out: Option<&Bound<'py, PyUntypedArray>>,
     ) -> PyResult<Self> {
-        let (shown, dtype) = law.dtypes.choose(dtype, out)?;
-        let mut given = Vec::with_capacity(parameters.len());
+        let (shown, mut given) = (law.dtypes.choose(dtype, out)?.0, Vec::with_capacity(4));
         for (at, value) in parameters.iter_borrowed().enumerate() {
-            let (taken, rule) = law.rule(at, *shown);
-            given.push(Given::new(rule.name, &value, !is_float(taken))?);
-            out.map(|out| given[at].keep_apart(out)).transpose()?;
+            let (taken, rule) = law.rule(at, shown);
+            let mut own = Given::new(rule.name, &value, !is_float(taken))?;
+            let (axes, shape) = (law.axes(at), own.shape());
+            let fits = shape.len() == axes || shape.len() > axes && law.broadcasts(at);
+            if !fits || axes == 2 && shape[0] != shape[1] {
+                let (name, kind) = (rule.name, ["one number", "a list", "a square matrix"][axes]);
+                let message = format!("{name} must be {kind}, but has shape {}", tuple(shape));
+                return Err(PyValueError::new_err(message));
+            }
+            out.map(|out| own.keep_apart(out)).transpose()?;
+            given.push(own);
         }
-        Ok(Self { law, dtype: dtype.bind(parameters.py()), shown: *shown, given })
+        Ok(Self { py: parameters.py(), law, shown, given })
     }
 
-    /// The parameters that broadcast, with their names.
+    /// A parameter's axes: those that broadcast, and those that each draw takes whole.
+    fn axes(&self, at: usize) -> (&[usize], &[usize]) {
+        let shape = self.given[at].shape();
+        shape.split_at(shape.len() - self.law.axes(at))
+    }
+
+    /// The names of the parameters, and the shapes in which they broadcast.
     fn broadcasting(&self) -> impl Iterator<Item = (&str, &[usize])> {
-        let all = self.given.iter().enumerate().filter(|&(at, _)| !self.law.is_list(at));
-        all.map(|(at, given)| (self.law.name(at), given.shape()))
+        (0..self.given.len()).map(|at| (self.law.name(at), self.axes(at).0))
+    }
+
+    /// The length of a row, if the law has rows: that of its first list, unless it is a parameter.
+    fn row_len(&self) -> PyResult<Option<usize>> {
+        if !self.law.entry.has_rows {
+            return Ok(None);
+        }
+        for (at, given) in self.given.iter().enumerate() {
+            if self.law.entry.parameters[at].kind == Kind::Length {
+                let mut len = [0_u64];
+                given.source(&[]).read(0, &self.law.rule(at, self.shown).1, &mut len)?;
+                return Ok(Some(len[0].try_into().unwrap_or(usize::MAX)));
+            }
+        }
+        Ok((0..self.given.len()).find_map(|at| self.axes(at).1.first().copied()))
+    }
+
+    /// The shape of the draws that make up a result of this shape.
+    fn draws<'s>(&self, shape: &'s [usize]) -> &'s [usize] {
+        &shape[..shape.len().saturating_sub(self.law.entry.has_rows.into())]
     }
 
     /// The shape to which the parameters broadcast.
@@ -134,56 +99,67 @@ impl<'a, 'py> Call<'a, 'py> {
         out: Option<&Bound<PyUntypedArray>>,
     ) -> PyResult<Shape> {
         let mut joint = self.joint_shape()?;
-        let (what, shape) = match (size, out) {
-            (None, None) => return Ok(joint),
-            (None, Some(out)) => ("out has shape", out.shape().into()),
+        let (what, mut shape) = match (size, out) {
+            (None, None) => ("", joint.clone()),
+            (None, Some(out)) => {
+                ("out holds draws of shape", Shape::from_slice(self.draws(out.shape())))
+            }
             (Some(size), _) => ("size is", shape::of_size(size)?),
         };
+        if !(joint.is_empty() || widen(&mut joint, &shape) && joint == shape) {
+            let (shape, joint) = (tuple(&shape), tuple(&self.joint_shape()?));
+            let message = format!("{what} {shape}, but the parameters have shape {joint}");
+            return Err(PyValueError::new_err(message));
+        }
+        shape.extend(self.row_len()?);
         if let Some(out) = out.filter(|out| out.shape() != &shape[..]) {
-            let (size, has) = (tuple(&shape), tuple(out.shape()));
-            return Err(PyValueError::new_err(format!("size is {size}, but out has shape {has}")));
+            let (shape, has) = (tuple(&shape), tuple(out.shape()));
+            return Err(PyValueError::new_err(format!(
+                "out must have shape {shape}, but has {has}"
+            )));
         }
-        if joint.is_empty() || widen(&mut joint, &shape) && joint == shape {
-            return Ok(shape);
-        }
-        let (shape, joint) = (tuple(&shape), tuple(&self.joint_shape()?));
-        Err(PyValueError::new_err(format!("{what} {shape}, but the parameters have shape {joint}")))
+        Ok(shape)
     }
 
-    /// The work of making values in this shape, to which the parameters broadcast.
-    fn job(&self, shape: &[usize]) -> Job<'_> {
-        let sources = self.given.iter().enumerate().map(|(at, given)| {
-            given.source(if self.law.is_list(at) { given.shape() } else { shape })
-        });
-        Job::new(self.law, self.shown, sources.collect())
+    /// The work of making draws in this shape, to which the parameters broadcast.
+    pub fn job(&self, draws: &[usize]) -> Job<'_> {
+        let mut job = Job::new(self.law, self.shown);
+        for (at, given) in self.given.iter().enumerate() {
+            let (outer, inner) = self.axes(at);
+            let source = match (outer, inner) {
+                ([], _) => given.source(inner),
+                (_, []) => given.source(draws),
+                _ => given.source(&[draws, inner].concat()),
+            };
+            job.push(source, inner.iter().product(), !outer.is_empty());
+        }
+        job
     }
 
     /// Checks every element of the parameters.
     pub fn check(&self) -> PyResult<()> {
         let shape = self.joint_shape()?;
-        fill::check(self.dtype.py(), &self.job(&shape), shape::count(&shape, 1)?)
+        fill::check(self.py, &self.job(&shape), shape::count(&shape, 1)?)
     }
 
-    fn fill(&self, shared: &Shared, out: &Bound<PyUntypedArray>) -> PyResult<()> {
-        let (job, target) = (self.job(out.shape()), &Target::of(out));
+    pub fn fill(&self, shared: &Shared, out: &Bound<PyUntypedArray>) -> PyResult<()> {
+        let (job, target) = (self.job(self.draws(out.shape())), &Target::of(out));
         if target.len == 0 {
             // NumPy lets the range of no integers be empty.
-            return if self.law.bounds.is_some() && !is_float(self.shown) {
-                Ok(())
-            } else {
-                self.check()
-            };
+            let unchecked = self.law.has_bounds() && !is_float(self.shown);
+            return if unchecked { Ok(()) } else { self.check() };
         }
-        let varying = Some(&job).filter(|job| job.varies && target.len >= DETACH_FROM);
+        // Either one sampler covers the call, or all is checked before anything changes.
+        let is_whole = !job.varies || target.len < DETACH_FROM && !self.law.entry.has_rows;
+        let varying = Some(&job).filter(|_| !is_whole);
         varying.map(|_| self.check()).transpose()?;
         let mut columns = Columns::new();
-        let first =
-            &job.sampler(0..if varying.is_some() { 1 } else { target.len }, &mut columns)?;
-        Fill { first, varying, target }.all(out.py(), shared)
+        let first = &job.sampler(0..if is_whole { target.len } else { 1 }, &mut columns)?;
+        Fill { first, varying, target }.all(self.py, shared)
     }
 
-    /// Fills `out` with runs of values, as one block of an array. The first run is `offset` values
-    /// on from `rng`, and the others are laid out along `axes`, whose strides count values.
+    /// Fills `out` with runs of draws, as one block of an array. The first run is `offset` draws
+    /// on from `rng`, and the others are laid out along `axes`, whose strides count draws.
     pub fn fill_part(
         &self,
         mut rng: lanerand::Engine,
@@ -192,7 +168,8 @@ impl<'a, 'py> Call<'a, 'py> {
         axes: &[Axis],
     ) -> PyResult<()> {
         let starts = Strided::new(std::ptr::without_provenance_mut(offset), axes.iter().copied());
-        let (job, mut columns) = (self.job(&self.shape(None, Some(out))?), Columns::new());
+        let (job, mut columns) =
+            (self.job(self.draws(&self.shape(None, Some(out))?)), Columns::new());
         let (first, varying) =
             (&job.sampler(0..1, &mut columns)?, Some(&job).filter(|job| job.varies));
         let fill = Fill { first, varying, target: &Target::of(out) };

@@ -1,6 +1,6 @@
 //! The engine, as Python sees it.
 
-use crate::call::{self, Call};
+use crate::call::Call;
 use crate::dtype::writeable;
 use crate::errors::value_error;
 use crate::fill::Fill;
@@ -8,7 +8,7 @@ use crate::law::Law;
 use crate::shared::Shared;
 use crate::strided::{Axis, Strided};
 use crate::target::Target;
-use crate::{bit_generator, shape, shuffle};
+use crate::{bit_generator, distinct, sample, shape, shuffle};
 use lanerand::catalogue::ValueType;
 use lanerand::{Engine, with_default_float_mode};
 use numpy::{PyArray1, PyUntypedArray};
@@ -88,7 +88,7 @@ impl Core {
         out: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let out = out.map(writeable).transpose()?;
-        with_default_float_mode(|| call::sample(&self.0, law.get(), parameters, size, dtype, out))
+        with_default_float_mode(|| sample::sample(&self.0, law.get(), parameters, size, dtype, out))
     }
 
     /// Fills `out` as one block of an array, and does not move. The first run of values is `offset`
@@ -108,11 +108,22 @@ impl Core {
         })
     }
 
-    /// Moves past `count` values, and returns an engine that will give them.
-    fn skip(&self, law: &Bound<Law>, dtype: Option<&Bound<PyAny>>, count: u128) -> PyResult<Self> {
+    /// Moves past `count` values, or rows of `row_len`, and returns an engine that will give them.
+    fn skip(
+        &self,
+        law: &Bound<Law>,
+        dtype: Option<&Bound<PyAny>>,
+        count: u128,
+        row_len: usize,
+    ) -> PyResult<Self> {
         let (py, law) = (law.py(), law.get());
         let made = law.made_as(law.dtypes.choose(dtype, None)?.0);
-        self.0.reserve(py, |rng| law.entry.try_skip(made, rng, count)).map(Self::from)
+        self.0
+            .reserve(py, |rng| match law.entry.has_rows {
+                true => law.entry.try_skip_rows(made, rng, row_len, count),
+                false => law.entry.try_skip(made, rng, count),
+            })
+            .map(Self::from)
     }
 
     /// Values of a law that has no parameters, as bytes.
@@ -142,12 +153,20 @@ impl Core {
         shuffle::list(&self.0, list)
     }
 
+    fn sample_weighted<'py>(
+        &self,
+        p: &Bound<'py, PyAny>,
+        count: usize,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        with_default_float_mode(|| distinct::weighted(&self.0, p, count))
+    }
+
     fn sample_distinct<'py>(
         &self,
         py: Python<'py>,
         population: u64,
         count: &Bound<PyAny>,
     ) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        shuffle::distinct(py, &self.0, population, shape::length("size", count)?)
+        distinct::uniform(py, &self.0, population, shape::length("size", count)?)
     }
 }

@@ -13,19 +13,21 @@ use std::ops::Range;
 
 /// How many values' parameters, or values, are copied at a time. They stay in the cache.
 pub const CHUNK: usize = 1 << 13;
+/// About how many values could be made in the time that a row's own sampler takes to build.
+const ROW_SETUP: usize = 128;
 
-pub fn chunks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    range.clone().step_by(CHUNK).map(move |start| start..range.end.min(start + CHUNK))
+pub fn chunks(range: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(len).map(move |start| start..range.end.min(start + len))
 }
 
-/// Checks the parameters of a job's `len` values.
+/// Checks the parameters of a job's `len` draws.
 pub fn check(py: Python, job: &Job, len: usize) -> PyResult<()> {
-    if len == 0 {
+    if len == 0 && job.reach() > 1 {
         return job.sampler(0..0, &mut Columns::new()).map(drop);
     }
-    threads::for_pieces(py, len, 1, |range| {
+    threads::for_pieces(py, len, if job.reach() > 1 { 1 } else { ROW_SETUP }, |range| {
         let mut columns = Columns::new();
-        chunks(range).try_for_each(|chunk| job.sampler(chunk, &mut columns).map(drop))
+        chunks(range, job.reach()).try_for_each(|chunk| job.sampler(chunk, &mut columns).map(drop))
     })
 }
 
@@ -45,30 +47,33 @@ pub struct Buffers {
 }
 
 impl Fill<'_> {
-    /// Fills some of the target, on this thread.
+    /// How many values a draw has.
+    pub fn width(&self) -> usize {
+        self.first.row_len().unwrap_or(1)
+    }
+
+    /// The places in the target of some draws' values.
+    pub fn places(&self, draws: Range<usize>) -> Range<usize> {
+        draws.start * self.width()..draws.end * self.width()
+    }
+
+    /// Makes some of the draws, on this thread.
     pub fn range(
         &self,
         rng: &mut Engine,
-        range: Range<usize>,
+        draws: Range<usize>,
         buffers: &mut Buffers,
     ) -> PyResult<()> {
         let Buffers { columns, scratch } = buffers;
-        let mut write = |sampler: &_, range| self.target.write(sampler, rng, range, scratch, None);
+        let mut write = |sampler: &AnySampler, draws| {
+            self.target.write(sampler, rng, self.places(draws), scratch, None)
+        };
         match self.varying {
-            None if self.target.direct => write(self.first, range),
-            None => chunks(range).try_for_each(|chunk| write(self.first, chunk)),
-            Some(job) => {
-                for chunk in chunks(range) {
-                    self.target.write(
-                        &job.sampler(chunk.clone(), columns)?,
-                        rng,
-                        chunk,
-                        scratch,
-                        None,
-                    )?;
-                }
-                Ok(())
-            }
+            None if self.target.direct => write(self.first, draws),
+            None => chunks(draws, CHUNK.div_ceil(self.width()))
+                .try_for_each(|chunk| write(self.first, chunk)),
+            Some(job) => chunks(draws, job.reach())
+                .try_for_each(|chunk| write(&job.sampler(chunk.clone(), columns)?, chunk)),
         }
     }
 
@@ -85,12 +90,20 @@ impl Fill<'_> {
 
     fn detached(&self, py: Python, shared: &Shared) -> PyResult<()> {
         let Self { first, target, .. } = *self;
-        let pool = threads::pool_for(py, target.len)?;
+        let setup = if self.varying.is_some_and(|job| job.reach() == 1) { ROW_SETUP } else { 0 };
+        let (len, weight) = (target.len / self.width(), self.width() + setup);
+        let pool = threads::pool_for(py, len * weight)?;
         let slab = |rng: &mut Engine, slab: Range<usize>| {
             if target.direct && self.varying.is_none() {
-                return target.write(first, rng, slab, &mut Scratch::default(), pool.as_deref());
+                return target.write(
+                    first,
+                    rng,
+                    self.places(slab),
+                    &mut Scratch::default(),
+                    pool.as_deref(),
+                );
             }
-            *rng = threads::in_pieces(pool.as_deref(), slab.clone(), 1, |piece| {
+            *rng = threads::in_pieces(pool.as_deref(), slab.clone(), weight, |piece| {
                 let mut rng = rng.clone();
                 first
                     .try_skip(&mut rng, (piece.start - slab.start) as u128)
@@ -99,9 +112,8 @@ impl Fill<'_> {
             })?;
             Ok(())
         };
-        let skip = |rng: &mut Engine| first.try_skip(rng, target.len as u128);
-        shared.lend(py, skip, |rng| {
-            in_slabs(py, target.len, 1, |range| py.detach(|| slab(rng, range)))
-        })
+        let skip = |rng: &mut Engine| first.try_skip(rng, len as u128);
+        shared
+            .lend(py, skip, |rng| in_slabs(py, len, weight, |range| py.detach(|| slab(rng, range))))
     }
 }

@@ -1,6 +1,7 @@
 //! An entry of the catalogue, as one of NumPy's methods takes its arguments.
 
 use crate::call::Call;
+use crate::convention::{Convention, is_narrow};
 use crate::dtype::{Dtypes, is_float, limits, typed};
 use crate::errors::{RangeError, value_error};
 use crate::given;
@@ -12,51 +13,54 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-/// How NumPy means two parameters that bound the values.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Bounds {
-    /// The top is excluded. Equal floats mean their one point.
-    HalfOpen,
-    Closed,
-}
-
-/// `Law(name, bounds=None)` is the catalogue's entry of this name. Calls give its parameters in
+/// `Law(name, convention=None)` is the catalogue's entry of this name. Calls give its parameters in
 /// order, and may leave the last to their defaults.
-///
-/// With `bounds` of "[)" or "[]", the parameters are NumPy's `low` and `high`.
 #[pyclass(frozen, module = "lanerand._native")]
 pub struct Law {
     pub entry: &'static Entry,
     pub dtypes: Dtypes,
-    pub bounds: Option<Bounds>,
+    pub convention: Option<Convention>,
 }
 
 #[pymethods]
 impl Law {
     #[new]
-    #[pyo3(signature = (name, bounds = None))]
-    fn new(py: Python, name: &str, bounds: Option<&str>) -> PyResult<Self> {
+    #[pyo3(signature = (name, convention = None))]
+    fn new(py: Python, name: &str, convention: Option<&str>) -> PyResult<Self> {
         let entry = catalogue::find(name).map_err(value_error)?;
-        let bounds =
-            bounds.map(|text| if text == "[)" { Bounds::HalfOpen } else { Bounds::Closed });
+        let find = |name| {
+            let found = Convention::NAMED.iter().find(|known| known.0 == name);
+            found.ok_or_else(|| PyValueError::new_err(format!("there is no convention {name}")))
+        };
+        let convention = convention.map(find).transpose()?.map(|found| found.1);
         let mut types = entry.value_types.to_vec();
         match types[0] {
             ValueType::U64 => types.insert(0, ValueType::I64),
-            ValueType::I64 if bounds.is_some() => types.push(ValueType::Bool),
+            ValueType::I64 => types.push(ValueType::Bool),
             _ => {}
         }
-        Ok(Self { entry, dtypes: Dtypes::new(py, &types)?, bounds })
+        Ok(Self { entry, dtypes: Dtypes::new(py, &types)?, convention })
     }
 
     fn __getnewargs__(&self) -> (&str, Option<&str>) {
-        let text = |bounds| if bounds == Bounds::HalfOpen { "[)" } else { "[]" };
-        (self.entry.name, self.bounds.map(text))
+        let found = Convention::NAMED.iter().find(|known| Some(known.1) == self.convention);
+        (self.entry.name, found.map(|found| found.0))
     }
 
-    /// For each parameter, whether it is one list for all the values, which does not broadcast.
+    /// Whether each draw is a row of values, along the last axis.
     #[getter]
-    fn lists(&self) -> Vec<bool> {
-        (0..self.entry.parameters.len()).map(|at| self.is_list(at)).collect()
+    fn has_rows(&self) -> bool {
+        self.entry.has_rows
+    }
+
+    /// How many axes one draw's parameter has: 0 for a number, 1 for a list, or 2 for a matrix.
+    #[inline]
+    pub fn axes(&self, at: usize) -> usize {
+        match self.entry.parameters[at].kind {
+            Kind::List => 1,
+            Kind::Matrix => 2,
+            _ => 0,
+        }
     }
 
     /// The dtype that was asked for, or that of `out`, or the default.
@@ -100,16 +104,18 @@ impl Law {
     /// NumPy's name for a parameter.
     #[inline]
     pub fn name(&self, at: usize) -> &'static str {
-        if self.bounds.is_some() {
-            ["low", "high"][at]
-        } else {
-            self.entry.parameters[at].numpy_name
-        }
+        let names = self.convention.and_then(Convention::names);
+        names.map_or(self.entry.parameters[at].numpy_name, |[given, _]| given[at])
+    }
+
+    /// Whether a parameter may have more axes than one draw needs.
+    pub fn broadcasts(&self, at: usize) -> bool {
+        self.convention == Some(Convention::Remainder) || !self.entry.has_rows && self.axes(at) == 0
     }
 
     #[inline]
-    pub fn is_list(&self, at: usize) -> bool {
-        self.entry.parameters[at].kind == Kind::List
+    pub fn has_bounds(&self) -> bool {
+        self.convention.is_some_and(Convention::is_bounds)
     }
 
     /// The type in which the library makes values that NumPy will see as `shown`. No count
@@ -129,9 +135,10 @@ impl Law {
         let taken = self.entry.parameters[at].kind.element_type(self.made_as(shown));
         let mut rule = Rule::for_floats(self.name(at));
         if !is_float(taken) {
-            rule.excess = i128::from(at == 1 && self.bounds == Some(Bounds::HalfOpen));
+            rule.excess = i128::from(at == 1 && self.convention == Some(Convention::HalfOpen));
+            let (least, most) = limits(taken);
             (rule.least, rule.most) =
-                (limits(taken).0 + rule.excess, limits(shown).1 + rule.excess);
+                (least + rule.excess, most.min(limits(shown).1) + rule.excess);
         }
         (taken, rule)
     }
@@ -144,6 +151,9 @@ impl Law {
         parameters: &Bound<PyTuple>,
         shown: ValueType,
     ) -> Option<AnySampler<'static>> {
+        if self.entry.has_rows || self.convention.is_some() && !self.has_bounds() {
+            return None;
+        }
         let mut arguments = [Argument::Float(0.0); 4];
         let arguments = arguments.get_mut(..parameters.len())?;
         for (at, value) in parameters.iter_borrowed().enumerate() {
@@ -151,8 +161,9 @@ impl Law {
             let number = given::scalar(rule.name, &value, !is_float(taken))?.ok()?;
             arguments[at] = typed!(taken, T => T::convert(number, &rule)?.into());
         }
-        if let (Some(_), [Argument::Float(low), Argument::Float(high)]) = (self.bounds, &*arguments)
-            && crate::job::is_narrow(*low, *high, shown)
+        if let (Some(_), [Argument::Float(low), Argument::Float(high)]) =
+            (self.convention, &*arguments)
+            && is_narrow(*low, *high, shown)
         {
             return None;
         }
@@ -167,7 +178,9 @@ impl Law {
         };
         let parameters = self.entry.parameters;
         let at = parameters.iter().position(|parameter| parameter.name == name);
-        let name = at.or((parameters.len() == 1).then_some(0)).map_or(name, |at| self.name(at));
+        let names = self.convention.and_then(Convention::names);
+        let rename = |at: usize| names.map_or(parameters[at].numpy_name, |[_, taken]| taken[at]);
+        let name = at.or((parameters.len() == 1).then_some(0)).map_or(name, rename);
         let name = named(name, index.map(|index| first + index));
         let message = format!("{name} must be {rule}, but is {value}");
         match value.parse::<f64>().is_ok_and(|value| !value.is_finite()) {

@@ -9,7 +9,9 @@
 
 mod bit_generator;
 mod call;
+mod convention;
 mod core;
+mod distinct;
 mod dtype;
 mod errors;
 mod fill;
@@ -20,6 +22,7 @@ mod law;
 mod math;
 mod number;
 mod part;
+mod sample;
 mod shape;
 mod shared;
 mod shuffle;

@@ -68,7 +68,7 @@ fn typed<'py, T: Float + Parameter + numpy::Element>(
     let work = |range: Range<usize>| {
         let most = range.len().min(CHUNK);
         let mut buffer = bytemuck::zeroed_vec::<T>(most * targets.len());
-        chunks(range).try_for_each(|chunk| {
+        chunks(range, CHUNK).try_for_each(|chunk| {
             let buffer = &mut buffer[..chunk.len() * targets.len()];
             let (first, second) = buffer.split_at_mut(chunk.len());
             source.read(chunk.start, &Rule::for_floats("x"), first)?;

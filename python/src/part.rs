@@ -12,14 +12,15 @@ use std::ops::Range;
 const NEAR: usize = 48;
 
 /// Fills the target with runs of equal length. The addresses of `starts` are their places in the
-/// stream, counted in values from the engine's, and they must rise.
+/// stream, counted in draws from the engine's, and they must rise.
 pub fn fill(py: Python, rng: &mut Engine, fill: &Fill, starts: &Strided) -> PyResult<()> {
-    let (target, run) = (fill.target, fill.target.len / starts.len());
+    let (target, run) = (fill.target, fill.target.len / fill.width() / starts.len());
+    let width = fill.width();
     let (mut buffers, mut position) = (Buffers::default(), 0);
     // Makes the runs with these numbers, from the place `start` on and `step` apart.
     let mut evenly = |runs: Range<usize>, start: usize, step: usize| {
-        let near = fill.varying.is_none() && (1..=NEAR).contains(&step);
-        let together = if near { CHUNK / step } else { 1 };
+        let near = fill.varying.is_none() && (1..=NEAR).contains(&step.saturating_mul(width));
+        let together = if near { CHUNK / (step * width) } else { 1 };
         for at in runs.clone().step_by(together) {
             let (count, place) = (together.min(runs.end - at), start + (at - runs.start) * step);
             fill.first.try_skip(rng, (place - position) as u128).map_err(value_error)?;
@@ -28,14 +29,14 @@ pub fn fill(py: Python, rng: &mut Engine, fill: &Fill, starts: &Strided) -> PyRe
                 fill.range(rng, at * run..(at + 1) * run, &mut buffers)?;
                 continue;
             }
-            let bytes = buffers.scratch.fill(fill.first, rng, position - place)?;
-            for (at, bytes) in (at..).zip(bytes.chunks(step * target.size)) {
-                target.scatter(at * run..(at + 1) * run, bytes);
+            let bytes = buffers.scratch.fill(fill.first, rng, (position - place) * width)?;
+            for (at, bytes) in (at..).zip(bytes.chunks(step * width * target.size)) {
+                target.scatter(fill.places(at * run..(at + 1) * run), bytes);
             }
         }
         Ok(())
     };
-    in_slabs(py, starts.len(), run.max(NEAR), |slab| {
+    in_slabs(py, starts.len(), (run * width).max(NEAR), |slab| {
         py.detach(|| {
             let mut result = Ok(());
             starts.for_each_run(slab.clone(), |runs, start, step| {

@@ -1,11 +1,11 @@
 //! Shuffling in place, by the library's own swaps, so that stopping early loses no item.
 
-use crate::errors::{too_large, value_error};
-use crate::interrupt::{DETACH_FROM, aside, in_slabs};
+use crate::errors::too_large;
+use crate::interrupt::{DETACH_FROM, in_slabs};
 use crate::shared::Shared;
 use crate::strided::{Axis, Strided, axes_of, is_writeable, may_overlap_itself, start_of};
 use lanerand::Engine;
-use numpy::{IntoPyArray, PyArray1, PyArrayDescr, PyArrayDescrMethods};
+use numpy::{PyArrayDescr, PyArrayDescrMethods};
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -197,32 +197,4 @@ pub fn list(shared: &Shared, list: &Bound<PyList>) -> PyResult<()> {
         })?;
     }
     items.into_iter().enumerate().try_for_each(|(place, item)| list.set_item(place, item))
-}
-
-/// `count` different numbers below `population`, which is at least `count`.
-pub fn distinct<'py>(
-    py: Python<'py>,
-    shared: &Shared,
-    population: u64,
-    count: usize,
-) -> PyResult<Bound<'py, PyArray1<i64>>> {
-    let skip = |engine: &mut Engine| engine.skip_shuffle(population, count as u128);
-    let sample = if count < DETACH_FROM {
-        shared.with_room(py, skip)?.sample_distinct(population, count)
-    } else {
-        let start = shared.reserve(py, skip)?;
-        let mut engine = start.clone();
-        let sample = aside(py, count, move || engine.sample_distinct(population, count))?;
-        if sample.is_err() {
-            // Gives the reserved part back, unless another thread has since gone on from its end.
-            let mut end = start.clone();
-            skip(&mut end).map_err(value_error)?;
-            let mut engine = shared.lock(py);
-            if *engine == end {
-                *engine = start;
-            }
-        }
-        sample
-    };
-    Ok(bytemuck::cast_vec(sample.map_err(|_| too_large(&[count]))?).into_pyarray(py))
 }

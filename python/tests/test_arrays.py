@@ -50,6 +50,9 @@ def test_types_and_shapes_are_numpys(law):
         ("uniform", ([0, 2, -1e300], [1, 2, 1e300])),
         ("integers", ([0, -5, 2**62], [1, 10**12, 2**63])),
         ("beta", ([0.1, 1, 50], [2, 1, 0.5])),
+        ("triangular", ([0, -1, 2], [0, 0, 3], [1, 1, 3])),
+        ("truncated_normal", ([-np.inf, 30, 0], [0, 31, np.inf], [0, 0, 5])),
+        ("hypergeometric", ([0, 10, 5000], [5, 10, 9000], [3, 20, 700])),
         ("geometric", ([1, 0.5, 1e-6],)),
     ],
 )
@@ -148,6 +151,18 @@ def test_choice_takes_items_along_an_axis():
     assert Engine(1).choice([], 0).shape == (0,)
 
 
+@pytest.mark.parametrize("count", [3, 20_000])
+def test_a_weighted_choice_without_replacement_goes_by_what_is_left(count):
+    p, rng = np.zeros(count), Engine(1)
+    p[:3] = 0.6, 0.3, 0.1
+    pairs = np.array([rng.choice(count, 2, replace=False, p=p) for _ in range(1000)])
+    assert pairs.max() == 2 and (pairs[:, 0] != pairs[:, 1]).all()
+    assert abs((pairs == [0, 1]).all(axis=1).mean() - 0.6 * 0.3 / 0.4) < 0.06
+    alone = Engine(1)
+    alone.skip(1000 * count)
+    assert rng.checkpoint() == alone.checkpoint()
+
+
 def test_no_copy_of_the_result_is_made():
     tracemalloc.start()
     values = Engine(1).normal([1, 2, 3, 4], 2, (2**22, 4))
@@ -230,6 +245,27 @@ BAD_CALLS = [
     (ValueError, "x", lambda rng: rng.shuffle(read_only())),
     (TypeError, "x", lambda rng: rng.shuffle((1, 2))),
     (ValueError, "axis", lambda rng: rng.permutation([1, 2], axis=1)),
+    (ValueError, "a must", lambda rng: rng.pareto(0)),
+    (ValueError, "mode", lambda rng: rng.triangular(0, 2, 1)),
+    (ValueError, "scale", lambda rng: rng.wald(1, -1)),
+    (ValueError, "nbad", lambda rng: rng.hypergeometric(5, -1, 2)),
+    (ValueError, "nsample at index 1", lambda rng: rng.hypergeometric(5, 5, [2, 11])),
+    (ValueError, "ngood \\+ nbad", lambda rng: rng.hypergeometric(2**31, 2**31, 1, dtype="u4")),
+    (ValueError, "alpha", lambda rng: rng.dirichlet([1, -1])),
+    (ValueError, "alpha", lambda rng: rng.dirichlet([[1, 1]])),
+    (ValueError, "alpha", lambda rng: rng.dirichlet([])),
+    (ValueError, "out", lambda rng: rng.dirichlet([1, 1], out=np.zeros((2, 3)))),
+    (ValueError, "pvals", lambda rng: rng.multinomial(5, [0.7, 0.7, 0])),
+    (ValueError, "pvals", lambda rng: rng.multinomial(5, [[0.5, 0.5], [np.nan, 0]])),
+    (ValueError, "n at index 1", lambda rng: rng.multinomial([5, -1], [0.5, 0.5])),
+    (ValueError, "cov", lambda rng: rng.multivariate_normal([0, 0], [[1, 2], [2, 1]])),
+    (ValueError, "cov", lambda rng: rng.multivariate_normal([0, 0], [[1, 0, 0, 1]])),
+    (ValueError, "cov", lambda rng: rng.multivariate_normal([0, 0], np.eye(3))),
+    (ValueError, "dimensions", lambda rng: rng.unit_sphere(0)),
+    (TypeError, "row_length", lambda rng: rng.skip(1, "dirichlet")),
+    (ValueError, "size", lambda rng: rng.choice(3, 2, replace=False, p=[1, 0, 0])),
+    (ValueError, "size", lambda rng: rng.choice(10**5, 2, False, np.eye(1, 10**5)[0])),
+    (ValueError, "p at index 0", lambda rng: rng.choice(2, 1, replace=False, p=[-1, 2])),
     (ValueError, "a must", lambda rng: rng.choice([])),
     (ValueError, "p must sum", lambda rng: rng.choice(2, p=[1, 1])),
     (ValueError, "p at index 0", lambda rng: rng.choice(2, p=[-1, 2])),

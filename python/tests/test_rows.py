@@ -1,0 +1,74 @@
+"""The methods that make rows."""
+
+import dask.array as da
+import numpy as np
+import pytest
+
+from lanerand import Engine
+from lanerand.dask import Lazy
+
+FACTOR = np.array([[1.0, 0, 0], [2, 1, 0], [-1, 0.5, 0]])
+COV, MEAN, P = FACTOR @ FACTOR.T, np.array([1.0, 2, 3]), np.array([0.2, 0.3, 0.5])
+SPREAD = np.diag(P) - np.outer(P, P)
+
+# A method, its arguments, and the mean and the covariance of its rows.
+ROWS = [
+    ("multivariate_normal", (MEAN, COV), MEAN, COV),
+    ("multivariate_normal_by_factor", (MEAN, FACTOR), MEAN, COV),
+    ("dirichlet", (4 * P,), P, SPREAD / 5),
+    ("multinomial", (50, P), 50 * P, 50 * SPREAD),
+    ("unit_sphere", (3,), np.zeros(3), np.eye(3) / 3),
+]
+each_method = pytest.mark.parametrize(("method", "arguments"), [row[:2] for row in ROWS])
+
+
+@pytest.mark.parametrize(("method", "arguments", "mean", "cov"), ROWS)
+def test_rows_have_their_moments(method, arguments, mean, cov):
+    rows, deviations = getattr(Engine(1), method)(*arguments, 250_000), np.sqrt(np.diag(cov))
+    assert (abs(rows.mean(axis=0) - mean) < 0.01 * deviations).all()
+    assert (abs(np.cov(rows.T) - cov) < 0.02 * np.outer(deviations, deviations)).all()
+
+
+@each_method
+def test_any_cut_and_layout_gives_the_same_rows(method, arguments):
+    whole, rng = getattr(Engine(1), method)(*arguments, 100_000), Engine(1)
+    sample = getattr(rng, method)
+    assert np.array_equal(sample(*arguments), whole[0])
+    assert sample(*arguments, (0, 2)).shape == (0, 2, 3)
+    assert np.array_equal(sample(*arguments, (2, 2)), whole[1:5].reshape(2, 2, 3))
+    rng.skip(5, method, row_length=3)
+    assert np.array_equal(sample(*arguments, out=np.empty((3, 99_990), whole.dtype).T), whole[10:])
+
+
+@each_method
+@pytest.mark.parametrize(
+    ("size", "chunks"),
+    [(None, 2), (0, 2), (1001, "auto"), ((9, 5), (4, 2, 3)), ((3, 50), (2, 7, 1))],
+)
+def test_lazy_rows_are_the_same(method, arguments, size, chunks):
+    lazy, eager = Engine(1), Engine(1)
+    array = getattr(Lazy(lazy, chunks), method)(*arguments, size)
+    assert np.array_equal(array.compute(scheduler="sync"), getattr(eager, method)(*arguments, size))
+    assert lazy.checkpoint() == eager.checkpoint()
+
+
+def test_a_multinomial_broadcasts():
+    n, pvals = np.array([[0], [7], [900]]), np.array([P, P[::-1]])
+    counts = Engine(1).multinomial(n, pvals, (4, 3, 2))
+    assert counts.shape == np.random.default_rng(1).multinomial(n, pvals, (4, 3, 2)).shape
+    for i, j in np.ndindex(3, 2):
+        expected = Engine(1).multinomial(n[i, 0], pvals[j], (4, 3, 2))
+        assert np.array_equal(counts[:, i, j], expected[:, i, j])
+    for wrap in (np.asarray, da.from_array):
+        lazy = Lazy(Engine(1), (3, 2, 1, 2)).multinomial(wrap(n), wrap(pvals), (4, 3, 2))
+        assert np.array_equal(lazy.compute(), counts)
+
+
+def test_a_lazy_covariance():
+    lazy = Lazy(Engine(1), 4).multivariate_normal(MEAN, da.from_array(COV, chunks=2), 9)
+    assert np.array_equal(lazy.compute(), Engine(1).multivariate_normal(MEAN, COV, 9))
+
+
+def test_the_last_cell_takes_what_is_left():
+    assert Engine(1).multinomial(9, [0, 0, 0.1]).tolist() == [0, 0, 9]
+    assert Engine(1).multinomial(10**14, [0.1] * 10 + [0], 100)[:, -1].max() == 0
