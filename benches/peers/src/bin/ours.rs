@@ -2,7 +2,7 @@
 
 use lanerand::classic::{self, Classic};
 use lanerand::math::{self, Float};
-use lanerand::prelude::*;
+use lanerand::{Sobol, prelude::*};
 use lanerand_peers::{Job, Timer, serve, weights};
 
 fn main() {
@@ -13,6 +13,8 @@ fn main() {
     rng.set_backend(backend).unwrap();
     serve(|job, timer| {
         distribution(&mut rng, job, timer)
+            .or_else(|| rows(&mut rng, job, timer))
+            .or_else(|| sobol(&mut rng, job, timer))
             .or_else(|| on_best.then(|| function(job, timer).or_else(|| one_lane(job, timer)))?)
     });
 }
@@ -41,37 +43,92 @@ fn distribution(rng: &mut Engine, job: Job, timer: &mut Timer) -> Option<f64> {
         ("weibull", "f64", p) => time!(Weibull::new(p[0], p[1])),
         ("laplace", "f64", p) => time!(Laplace::new(p[0], p[1])),
         ("cauchy", "f64", p) => time!(Cauchy::new(p[0], p[1])),
+        ("open_unit", "f64", _) => timer.time(|out| OpenUnit::<f64>::new().fill(rng, out)),
+        ("rayleigh", "f64", p) => time!(Rayleigh::new(p[0])),
+        ("gumbel", "f64", p) => time!(Gumbel::new(p[0], p[1])),
+        ("logistic", "f64", p) => time!(Logistic::new(p[0], p[1])),
+        ("pareto", "f64", p) => time!(Pareto::new(p[0], p[1])),
+        ("triangular", "f64", p) => time!(Triangular::new(p[0], p[1], p[2])),
+        ("inverse_gaussian", "f64", p) => time!(InverseGaussian::new(p[0], p[1])),
+        ("von_mises", "f64", p) => time!(VonMises::new(p[0], p[1])),
+        ("fisher_f", "f64", p) => time!(FisherF::new(p[0], p[1])),
+        ("noncentral_chi_squared", "f64", p) => time!(NoncentralChiSquared::new(p[0], p[1])),
+        ("truncated_normal", "f64", p) => time!(TruncatedNormal::new(p[0], p[1], p[2], p[3])),
+        ("tabulated", "f64", p) => {
+            time!(Tabulated::<f64>::histogram(&weights(p[0] + 1.0), &weights(p[0])))
+        }
         ("bernoulli", "bool", p) => time!(Bernoulli::new(p[0])),
         ("geometric", "u32", p) => time!(Geometric::<u32>::new(p[0])),
         ("poisson", "u32", p) => time!(Poisson::<u32>::new(p[0])),
         ("binomial", "u32", p) => time!(Binomial::new(p[0] as u32, p[1])),
+        ("negative_binomial", "u32", p) => time!(NegativeBinomial::<u32>::new(p[0], p[1])),
+        ("hypergeometric", "u32", p) => {
+            time!(Hypergeometric::new(p[0] as u32, p[1] as u32, p[2] as u32))
+        }
         ("choice", "u32", p) => time!(Choice::<u32>::new(&weights(p[0]))),
+        ("weighted_distinct", _, p) => {
+            let weights = weights(p[0]);
+            timer.time(|out| out.copy_from_slice(&rng.sample_weighted(&weights, out.len()).unwrap()))
+        }
         _ => None,
     }
 }
 
-fn function(job: Job, timer: &mut Timer) -> Option<f64> {
-    match job {
-        (name, "f32", &[low, high, ..]) => function_of(name, low as f32, high as f32, timer),
-        (name, "f64", &[low, high, ..]) => function_of(name, low, high, timer),
+fn rows(rng: &mut Engine, (law, _, p): Job, timer: &mut Timer) -> Option<f64> {
+    let len = *p.first()? as usize;
+    macro_rules! time {
+        ($built:expr) => {{
+            let (sampler, whole) = ($built.unwrap(), timer.count / len * len);
+            timer.time(|out| sampler.fill(rng, &mut out[..whole]).unwrap())
+        }};
+    }
+    match law {
+        "multivariate_normal" => {
+            let element = |at: usize| 0.5_f64.powi((at / len).abs_diff(at % len) as i32);
+            let covariance: Vec<_> = (0..len * len).map(element).collect();
+            time!(MultivariateNormal::<f64>::new(&vec![0.0; len], &covariance))
+        }
+        "multinomial" => time!(Multinomial::new(p[1] as u32, &vec![1.0; len])),
+        "dirichlet" => time!(Dirichlet::<f64>::new(&vec![p[1]; len])),
+        "unit_sphere" => time!(UnitSphere::<f64>::new(len)),
         _ => None,
+    }
+}
+
+fn sobol(rng: &mut Engine, (law, _, p): Job, timer: &mut Timer) -> Option<f64> {
+    let fill = match law {
+        "sobol_uniform" => Sobol::fill::<f64>,
+        "sobol_normal" => Sobol::fill_normal::<f64>,
+        _ => return None,
+    };
+    let mut points = Sobol::scrambled(p[0] as usize, rng).unwrap();
+    let whole = timer.count / points.dimensions() * points.dimensions();
+    timer.time(|out| fill(&mut points, &mut out[..whole]).unwrap())
+}
+
+fn function((name, kind, p): Job, timer: &mut Timer) -> Option<f64> {
+    match kind {
+        "f32" => function_of(name, &p.iter().map(|&x| x as f32).collect::<Vec<_>>(), timer),
+        _ => function_of(name, p, timer),
     }
 }
 
 /// The functions work in place, so each call pays for a copy of its inputs.
-fn function_of<T: Float>(name: &str, low: T, high: T, timer: &mut Timer) -> Option<f64>
-where
-    Uniform<T>: Sampler<Output = T>,
-{
-    let apply: fn(&mut [T]) = match name {
-        "ln" => math::ln,
-        "exp" => math::exp,
+fn function_of<T: Float>(name: &str, p: &[T], timer: &mut Timer) -> Option<f64> {
+    let apply: fn(&mut [T], &mut [T], &[T]) = match name {
+        "ln" => |values, _, _| math::ln(values),
+        "exp" => |values, _, _| math::exp(values),
+        "sin_cos" => |values, cosines, _| math::sin_cos(values, cosines).unwrap(),
+        "pow" => |values, _, p| math::pow(values, p[2]),
+        "normal_cdf" => |values, _, _| math::normal_cdf(values),
+        "normal_quantile" => |values, _, _| math::normal_quantile(values),
         _ => return None,
     };
-    let inputs = Uniform::new(low, high).unwrap().par_vec(&mut Engine::new(1), timer.count);
+    let inputs = Uniform::new(p[0], p[1]).unwrap().par_vec(&mut Engine::new(1), timer.count);
+    let mut cosines = inputs.clone();
     timer.time(|out| {
         out.copy_from_slice(&inputs);
-        apply(out);
+        apply(out, &mut cosines, p);
     })
 }
 
@@ -86,6 +143,8 @@ fn one_lane((law, ..): Job, timer: &mut Timer) -> Option<f64> {
         classic::LaggedFibonacci::<u32>::from_seed(lags, classic::Operation::Add, 1).unwrap()
     };
     match law {
+        "mt19937" => time!(classic::Mt19937::default()),
+        "mt19937_64" => time!(classic::Mt19937_64::default()),
         "xoshiro128ss" => time!(classic::Xoshiro128StarStar::from_seed(1)),
         "sfc32" => time!(classic::Sfc32::from_seed(1)),
         "jsf32" => time!(classic::Jsf32::from_seed(1)),
