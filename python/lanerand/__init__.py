@@ -10,6 +10,7 @@ from ._bit_generator import BitGenerator
 from ._engine import Engine, default_rng
 from ._sobol import BrownianBridge, Sobol
 
+__version__ = _native.VERSION
 __all__ = [
     "BitGenerator",
     "BrownianBridge",

@@ -18,6 +18,7 @@ _UNIFORM = Law("uniform", "half-open")
 NORMAL = Law("normal")
 _LOGNORMAL = Law("lognormal")
 _EXPONENTIAL = Law("exponential-by-mean")
+_EXPONENTIAL_BY_RATE = Law("exponential")
 _GAMMA = Law("gamma")
 _BETA = Law("beta")
 _CHISQUARE = Law("chi-squared")
@@ -32,7 +33,8 @@ _BERNOULLI = Law("bernoulli")
 _OPEN_UNIT = Law("open-unit")
 _GUMBEL = Law("gumbel")
 _LOGISTIC = Law("logistic")
-_PARETO = Law("lomax")
+_LOMAX = Law("lomax")
+_PARETO = Law("pareto")
 _RAYLEIGH = Law("rayleigh")
 _TRIANGULAR = Law("triangular")
 _WALD = Law("inverse-gaussian")
@@ -117,6 +119,12 @@ class Distributions:
         """Exponential values of mean `scale`."""
         return self._sample(_EXPONENTIAL, (scale,), size, dtype, out)
 
+    def exponential_by_rate(
+        self, rate: ArrayLike = 1.0, size: Size = None, dtype: DType = None, out: Out = None
+    ) -> Any:
+        """Exponential values of mean `1 / rate`, as Rust's `Exponential::new` gives them."""
+        return self._sample(_EXPONENTIAL_BY_RATE, (rate,), size, dtype, out)
+
     def standard_gamma(
         self, shape: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None
     ) -> Any:
@@ -198,8 +206,23 @@ class Distributions:
         return self._sample(_LOGISTIC, (loc, scale), size, dtype, out)
 
     def pareto(self, a: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
-        """Lomax values of shape `a`, as in NumPy. Add 1 for the classical Pareto law."""
-        return self._sample(_PARETO, (1.0, a), size, dtype, out)
+        """Lomax values of shape `a`, as in NumPy: those of `classical_pareto`, less 1."""
+        return self._sample(_LOMAX, (1.0, a), size, dtype, out)
+
+    def classical_pareto(
+        self,
+        shape: ArrayLike,
+        scale: ArrayLike = 1.0,
+        size: Size = None,
+        dtype: DType = None,
+        out: Out = None,
+    ) -> Any:
+        """Values from `scale` up, which pass x with probability `(scale / x)**shape`."""
+        return self._sample(_PARETO, (scale, shape), size, dtype, out)
+
+    def power(self, a: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+        """Values from 0 to 1, which are below x with probability `x**a`: those of `beta(a, 1)`."""
+        return self._sample(_BETA, (a, 1.0), size, dtype, out)
 
     def rayleigh(
         self, scale: ArrayLike = 1.0, size: Size = None, dtype: DType = None, out: Out = None

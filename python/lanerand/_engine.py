@@ -2,6 +2,7 @@
 
 import builtins
 import copy
+import functools
 import inspect
 from collections.abc import MutableSequence
 from typing import Any, TypeVar
@@ -72,9 +73,9 @@ class Engine(Distributions, np.random.Generator):
         The method's parameters do not matter. If it makes rows, this skips `count` rows of
         `row_length` values. To skip values of `choice`, name "integers".
         """
-        if method not in _REQUIRED:
-            raise ValueError(f"method must be one of {', '.join(_REQUIRED)}, but is {method!r}")
-        law = getattr(_Describer(), method)(**dict.fromkeys(_REQUIRED[method], 1))
+        if method not in _METHODS:
+            raise ValueError(f"method must be one of {', '.join(_METHODS)}, but is {method!r}")
+        law = _law_of(method)
         width = whole_number("row_length", row_length, 1, 2**31) if law.has_rows else 1
         self._core.skip(law, dtype, whole_number("count", count, 0, 2**72), width)
 
@@ -160,11 +161,12 @@ class _Describer(Distributions):
         return law
 
 
-# Each sampling method, and the arguments that it needs.
-_REQUIRED = {
-    name: [p.name for p in inspect.signature(method).parameters.values() if p.default is p.empty][
-        1:
-    ]
-    for name, method in vars(Distributions).items()
-    if not name.startswith("_")
-}
+_METHODS = [name for name in vars(Distributions) if not name.startswith("_")]
+
+
+@functools.cache
+def _law_of(method: str) -> Law:
+    sample = getattr(_Describer(), method)
+    required = [p for p in inspect.signature(sample).parameters.values() if p.default is p.empty]
+    law: Law = sample(*[1] * len(required))
+    return law

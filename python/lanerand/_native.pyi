@@ -7,6 +7,7 @@ import numpy as np
 from ._arguments import Array, DType, Out, Shape, Size
 
 Parameters = tuple[Any, ...]
+VERSION: str
 
 class Law:
     def __new__(cls, name: str, convention: str | None = None) -> Law: ...

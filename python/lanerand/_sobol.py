@@ -14,7 +14,7 @@ Self = TypeVar("Self", bound="Sobol")
 
 
 class Sobol:
-    """A Sobol sequence and a position in it, with the methods of `scipy.stats.qmc.Sobol`.
+    """A Sobol sequence and a position in it, with the main methods of `scipy.stats.qmc.Sobol`.
 
     Take a power of two of points, from the start. Threads may share a sequence.
 

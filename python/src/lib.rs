@@ -45,6 +45,9 @@ mod _native {
         threads::{get_num_threads, set_num_threads},
     };
 
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
     #[pymodule_init]
     fn init() {
         #[cfg(unix)]

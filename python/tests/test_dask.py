@@ -22,6 +22,7 @@ CHUNKINGS = [
     ((13, 7), ((1, 12), (7,))),
     ((3, 2, 5001), (2, 1, 1667)),
     ((20_001, 3), (20_001, 2)),
+    ((41, 1003), (30, 501)),
 ]
 
 
@@ -137,6 +138,6 @@ def test_a_worker_killed_midway_changes_nothing(tmp_path):
 
 def test_the_example_reduces_its_array(capsys):
     example = runpy.run_path(Path(__file__).parents[1] / "examples/larger_than_memory.py")
-    example["main"](0.25)
-    values = Engine(42).standard_normal(2**25)
+    example["main"](0.125)
+    values = Engine(42).standard_normal(2**24)
     assert f"mean {values.mean():.6f}, deviation {values.std():.6f}" in capsys.readouterr().out

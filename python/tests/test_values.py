@@ -1,9 +1,12 @@
 """The values: the command's, Rust's, and right by SciPy."""
 
 import doctest
+import hashlib
+import json
 import pickle
 import re
 import subprocess
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -12,19 +15,21 @@ from scipy import stats
 
 import lanerand
 import lanerand.dask
-from lanerand import Engine
+from lanerand import Engine, _distributions, _population
+from lanerand._native import Law
 
 ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="session")
 def command(tmp_path_factory):
-    subprocess.run(["cargo", "build", "--quiet", "--package=lanerand-cli"], cwd=ROOT, check=True)
+    build = ["cargo", "build", "--release", "--package=lanerand-cli", "--message-format=json"]
+    messages = map(json.loads, subprocess.check_output(build, cwd=ROOT).splitlines())
+    [program] = [message["executable"] for message in messages if message.get("executable")]
     path = tmp_path_factory.mktemp("command") / "values.npy"
 
     def run(words):
-        program = ["cargo", "run", "--quiet", "--package=lanerand-cli", "--"]
-        subprocess.run([*program, "gen", *words.split(), "-o", path], cwd=ROOT, check=True)
+        subprocess.run([program, "gen", *words.split(), "-o", path], check=True)
         return np.load(path)
 
     return run
@@ -55,6 +60,19 @@ def test_text_seeds_and_choice_equal_the_commands(command):
     assert Engine(2**64).checkpoint() == Engine(bytes(8) + b"\1").checkpoint()
 
 
+def test_every_entry_of_the_catalogue_has_a_method():
+    with pytest.raises(ValueError) as listing:
+        Law("?")
+    entries = re.search("one of (.*), but", str(listing.value))[1].split(", ")
+    names = (vars(_distributions) | vars(_population)).values()
+    assert {law.__getnewargs__()[0] for law in names if isinstance(law, Law)} == set(entries)
+
+
+def test_the_version_is_the_workspaces():
+    [version] = re.findall('^version = "(.*)"', (ROOT / "Cargo.toml").read_text(), re.MULTILINE)
+    assert lanerand.__version__ == metadata.version("lanerand") == version
+
+
 def golden(name):
     """Rust's hash for sfc32 and seed 2027."""
     lines = (ROOT / "tests/data/golden.txt").read_text().splitlines()
@@ -76,6 +94,17 @@ def test_values_equal_rusts():
     rng = Engine(2027, "xoshiro128ss").stream(3)
     rng.skip(10**12 + 1, "normal", np.float32)
     assert rng.checkpoint() == (ROOT / "tests/data/format-1.checkpoint").read_bytes()
+
+
+def test_the_programs_of_release_0_1_give_what_they_gave():
+    rng = Engine(42)
+    arrays = {
+        "748ded78fe54fb5c052b9cf8e344abf7": Engine(42).normal(0.0, 1.0, size=1_000_000),
+        "7e736fcbb9aaa2dd7b7fd34c7d9b485b": rng.normal(0.0, 2.0, size=(1000, 1000)),
+        "0b2156d7fbe655300fbddac813956a9f": rng.stream(1).poisson([0.1, 2.5, 900.0], size=(5, 3)),
+        "b5022855cdff011ff8a957462b6dc1a2": Engine(7).gamma(2.5, size=(1000, 1000)),
+    }
+    assert [hashlib.md5(array).hexdigest() for array in arrays.values()] == list(arrays)
 
 
 def p_value(values, exact):
@@ -109,7 +138,7 @@ def test_a_pickle_resumes_mid_pair():
 
 
 def test_the_examples_in_the_docs_run():
-    for module in (lanerand, lanerand.dask):
+    for module in (lanerand, lanerand.dask, lanerand.math):
         result = doctest.testmod(module)
         assert result.attempted > 0 and result.failed == 0
     for page in ("README.md", "docs/python.md"):
