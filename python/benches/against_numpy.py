@@ -1,6 +1,6 @@
-"""Time lanerand beside NumPy and Dask, on one thread, and print how many times as fast it is.
+"""Time lanerand beside NumPy, Dask and SciPy, on one thread, and print how many times as fast.
 
-Usage: python python/benches/against_numpy.py {methods,arrays,programs,dask} [WORD]
+Usage: python python/benches/against_numpy.py {methods,arrays,programs,dask,sobol} [WORD]
 With WORD, only the rows that contain it are timed.
 """
 
@@ -58,6 +58,7 @@ OTHERS = (
     "choice(1000, size)",
     "choice(items, size)",
     "choice(1000, size, p=weights)",
+    "choice(2 * n, p=long_weights)",
     "choice(2 * n, size, replace=False)",
     "choice(2 * n, size, replace=False, p=long_weights)",
     "permutation(n)",
@@ -69,6 +70,7 @@ OTHERS = (
     "bytes(n)",
     "dirichlet(four, rows)",
     "multinomial(100, four, rows)",
+    "multinomial(100, fours)",
     "multivariate_normal(four, cov, rows)",
     "multivariate_hypergeometric([5, 9, 2, 7], 6, rows)",
 )
@@ -105,6 +107,7 @@ def inputs(n: int) -> dict[str, Any]:
         "weights": weights / weights.sum(),
         "long_weights": long_weights / long_weights.sum(),
         "four": np.array([0.1, 0.2, 0.3, 0.4]),
+        "fours": np.tile([0.1, 0.2, 0.3, 0.4], (max(n // 40, 1), 1)),
         "cov": np.eye(4) + 0.5,
     }
 
@@ -192,9 +195,21 @@ def dask(word: str) -> Iterator[Row]:
             yield label, [row(shape, chunks, *call) for call in calls]
 
 
+def sobol(word: str) -> Iterator[Row]:
+    """Scrambled points against SciPy's, at each size, rounded down to a power of two of points."""
+    from scipy.stats import qmc
+
+    for d in (1, 16, 100, 1000):
+        if word in (label := f"{d} dimensions"):
+            both = lanerand.Sobol(d, rng=1), qmc.Sobol(d)
+            calls = (f"s.reset().random({2 ** (max(n // d, 1).bit_length() - 1)})" for n in SIZES)
+            timers = ([timeit.Timer(call, globals={"s": s}) for s in both] for call in calls)
+            yield label, [ratio(*pair) for pair in timers]
+
+
 if __name__ == "__main__":
     lanerand.set_num_threads(1)
-    table = {run.__name__: run for run in (methods, arrays, programs, dask)}[sys.argv[1]]
+    table = {run.__name__: run for run in (methods, arrays, programs, dask, sobol)}[sys.argv[1]]
     print(table.__doc__)
     for label, ratios in table("".join(sys.argv[2:])):
         print(f"{label:52}", *(f"{ratio:7.2f}" for ratio in ratios), flush=True)

@@ -174,7 +174,7 @@ impl<'a, 'py> Call<'a, 'py> {
             (&job.sampler(0..1, &mut columns)?, Some(&job).filter(|job| job.varies));
         let fill = Fill { first, varying, target: &Target::of(out) };
         if starts.len() > 1 {
-            return crate::part::fill(out.py(), &mut rng, &fill, &starts);
+            return crate::part::fill(out.py(), &mut rng, &fill, &starts, self.law.has_bounds());
         }
         first.try_skip(&mut rng, offset as u128).map_err(value_error)?;
         fill.all(out.py(), &Shared::new(rng))

@@ -67,6 +67,11 @@ fn is_numpy_scalar(value: &Bound<PyAny>, kind: NpyTypes) -> bool {
     }
 }
 
+fn is_array_of_one_number(value: &Bound<PyAny>) -> bool {
+    let array = value.cast_exact::<PyUntypedArray>();
+    array.is_ok_and(|array| array.ndim() == 0 && value_type(&array.dtype()).is_some())
+}
+
 /// Python's or NumPy's scalar as a number. With `whole`, no digit is lost on the way.
 #[inline(always)]
 pub fn scalar(name: &str, value: &Bound<PyAny>, whole: bool) -> Option<PyResult<Number>> {
@@ -74,7 +79,8 @@ pub fn scalar(name: &str, value: &Bound<PyAny>, whole: bool) -> Option<PyResult<
         Some(Number::Real(_)) if whole => Some(Number::whole(name, value)),
         Some(number) => Some(Ok(number)),
         None => (is_numpy_scalar(value, NpyTypes::PyIntegerArrType_Type)
-            || is_numpy_scalar(value, NpyTypes::PyFloatingArrType_Type))
+            || is_numpy_scalar(value, NpyTypes::PyFloatingArrType_Type)
+            || is_array_of_one_number(value))
         .then(|| if whole { Number::whole(name, value) } else { Number::real(name, value) }),
     }
 }

@@ -3,14 +3,19 @@
 use crate::errors::value_error;
 use lanerand::{Engine, Error};
 use pyo3::prelude::*;
+use spin::mutex::{SpinMutex, SpinMutexGuard};
+use spin::relax::Yield;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// No thread runs Python code, or waits for the interpreter, while it holds the lock.
+type Guard<'a> = SpinMutexGuard<'a, Engine, Yield>;
+
+/// No thread runs a long job or Python code, or waits for the interpreter, while it holds the lock.
 pub struct Shared {
-    engine: Mutex<Engine>,
+    /// C code locks it for each word, and a spin lock takes one atomic step where a mutex takes two.
+    engine: SpinMutex<Engine, Yield>,
     /// Whether this is in [`FOREIGN`].
     listed: AtomicBool,
 }
@@ -27,21 +32,27 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Shared {
     pub fn new(engine: Engine) -> Arc<Self> {
-        Arc::new(Self { engine: Mutex::new(engine), listed: AtomicBool::new(false) })
+        Arc::new(Self { engine: SpinMutex::new(engine), listed: AtomicBool::new(false) })
     }
 
-    pub fn lock(&self, _: Python) -> MutexGuard<'_, Engine> {
-        lock(&self.engine)
+    #[inline]
+    pub fn lock(&self, _: Python) -> Guard<'_> {
+        self.engine.lock()
     }
 
     /// For a thread that need not be attached to the interpreter.
     #[inline]
-    pub fn lock_foreign<'a>(self: &'a Arc<Self>) -> MutexGuard<'a, Engine> {
+    pub fn lock_foreign<'a>(self: &'a Arc<Self>) -> Guard<'a> {
         if !self.listed.load(Relaxed) {
-            lock(&FOREIGN).insert(Arc::as_ptr(self).addr(), self.clone());
-            self.listed.store(true, Relaxed);
+            self.list();
         }
-        lock(&self.engine)
+        self.engine.lock()
+    }
+
+    #[cold]
+    fn list(self: &Arc<Self>) {
+        lock(&FOREIGN).insert(Arc::as_ptr(self).addr(), self.clone());
+        self.listed.store(true, Relaxed);
     }
 
     /// Undoes the listing that [`lock_foreign`](Self::lock_foreign) made, if any.
@@ -57,7 +68,7 @@ impl Shared {
         &self,
         py: Python,
         skip: impl FnOnce(&mut Engine) -> Result<(), Error>,
-    ) -> PyResult<MutexGuard<'_, Engine>> {
+    ) -> PyResult<Guard<'_>> {
         let engine = self.lock(py);
         // Nothing that fits in memory can pass the end from its first half.
         if engine.position() >= 1 << 71 {
@@ -97,7 +108,7 @@ impl Shared {
 }
 
 /// The engines' locks come first, and so are let go before the list that keeps them alive.
-type Held = (Vec<MutexGuard<'static, Engine>>, MutexGuard<'static, List>);
+type Held = (Vec<Guard<'static>>, MutexGuard<'static, List>);
 
 thread_local! {
     static HELD: RefCell<Option<Held>> = const { RefCell::new(None) };
@@ -109,7 +120,7 @@ pub fn guard_forks() {
     extern "C" fn before() {
         let list = lock(&FOREIGN);
         // SAFETY: an engine lives while it is in the list, which `Held` keeps locked for longer.
-        let engines = list.values().map(|shared| lock(unsafe { &(*Arc::as_ptr(shared)).engine }));
+        let engines = list.values().map(|shared| unsafe { &*Arc::as_ptr(shared) }.engine.lock());
         HELD.set(Some((engines.collect(), list)));
     }
 

@@ -54,55 +54,40 @@ impl<'a> Deck<'a> {
 
     /// Swaps each place from `first` on with its other, in one lane.
     fn swap(&self, lane: usize, first: usize, others: &[u64]) {
-        self.lanes.for_each(lane..lane + 1, |_, lane| {
-            let at = |place: usize| lane.wrapping_offset(place as isize * self.axis.stride);
-            let pairs =
-                (first..).zip(others).map(|(place, &other)| (at(place), at(other as usize)));
-            // SAFETY: the places are within the axis, and the fields within the items, of an array
-            // that is writeable, and whose items do not overlap. Any bytes may be moved.
-            unsafe {
-                match (self.items.len(), &self.fields[..]) {
-                    (1, [Range { start: 0, end: 1 }]) => swap_all::<1>(pairs),
-                    (1, [Range { start: 0, end: 2 }]) => swap_all::<2>(pairs),
-                    (1, [Range { start: 0, end: 4 }]) => swap_all::<4>(pairs),
-                    (1, [Range { start: 0, end: 8 }]) => swap_all::<8>(pairs),
-                    (1, [Range { start: 0, end: 16 }]) => swap_all::<16>(pairs),
-                    (len, fields) => self.items.for_each(0..len, |_, item| {
-                        for field in fields {
-                            let offset = item.addr().wrapping_add(field.start);
-                            let moved = pairs
-                                .clone()
-                                .map(|(a, b)| (a.wrapping_add(offset), b.wrapping_add(offset)));
-                            match field.len() {
-                                4 => swap_all::<4>(moved),
-                                8 => swap_all::<8>(moved),
-                                len => moved.filter(|(a, b)| a != b).for_each(|(a, b)| {
-                                    ptr::swap_nonoverlapping::<MaybeUninit<u8>>(
-                                        a.cast(),
-                                        b.cast(),
-                                        len,
-                                    );
-                                }),
-                            }
+        let (lane, stride) = (self.lanes.address(lane), self.axis.stride);
+        let pairs = (first..).zip(others).map(|(place, &other)| [place as isize, other as isize]);
+        for field in &self.fields {
+            macro_rules! swap_by {
+                ($swap:expr) => {
+                    self.items.for_each(|item| {
+                        let start = lane.wrapping_add(item.addr().wrapping_add(field.start));
+                        for places in pairs.clone() {
+                            let [a, b] = places.map(|at| start.wrapping_offset(at * stride));
+                            // SAFETY: the places are within the axis, and the fields within the
+                            // items, of a writeable array whose items do not overlap. Any bytes
+                            // may be moved, and the types need no alignment or initialisation.
+                            unsafe { $swap(a.cast(), b.cast()) };
                         }
-                    }),
-                }
+                    })
+                };
             }
-        });
+            match field.len() {
+                1 => swap_by!(ptr::swap::<MaybeUninit<[u8; 1]>>),
+                2 => swap_by!(ptr::swap::<MaybeUninit<[u8; 2]>>),
+                4 => swap_by!(ptr::swap::<MaybeUninit<[u8; 4]>>),
+                8 => swap_by!(ptr::swap::<MaybeUninit<[u8; 8]>>),
+                16 => swap_by!(ptr::swap::<MaybeUninit<[u8; 16]>>),
+                len => swap_by!(|a: *mut MaybeUninit<u8>, b| if a != b {
+                    ptr::swap_nonoverlapping(a, b, len);
+                }),
+            }
+        }
     }
 
     /// About how many values could be made in the time of one swap.
     fn weight(&self) -> usize {
         self.items.len() * self.fields.iter().map(|field| field.len().div_ceil(32)).sum::<usize>()
     }
-}
-
-/// # Safety
-///
-/// Each address must be that of `N` bytes that may be written.
-unsafe fn swap_all<const N: usize>(pairs: impl Iterator<Item = (*mut u8, *mut u8)>) {
-    // SAFETY: the caller's promise. The type needs neither alignment nor initialisation.
-    pairs.for_each(|(a, b)| unsafe { ptr::swap::<MaybeUninit<[u8; N]>>(a.cast(), b.cast()) });
 }
 
 /// The bytes of an item that its dtype names, in order, and merged where they meet.
@@ -148,13 +133,13 @@ pub fn arrays(
     let (len, weight) = (decks[0].axis.len, decks[0].weight().max(1));
     let steps = len * decks[0].lanes.len();
     let run = |engine: &mut Engine, mut steps: Range<usize>| {
+        let (mut lane, mut start) = (steps.start / len.max(1), steps.start % len.max(1));
         while !steps.is_empty() {
-            let (lane, start) = (steps.start / len, steps.start % len);
             let end = len.min(start + steps.len());
             engine.shuffle_steps(len as u64, start..end, &mut |first, others| {
                 decks.iter().for_each(|deck| deck.swap(lane, first, others));
             });
-            steps.start += end - start;
+            (steps.start, lane, start) = (steps.start + end - start, lane + 1, 0);
         }
     };
     let skip = |engine: &mut Engine| engine.skip_shuffle(len as u64, steps as u128);

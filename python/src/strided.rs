@@ -153,14 +153,27 @@ impl<'a> Strided<'a> {
         }
     }
 
-    /// Calls `f` with the place of each item within `range`, and its address.
+    /// Calls `f` with the address of each item.
     #[inline]
-    pub fn for_each(&self, range: Range<usize>, mut f: impl FnMut(usize, *mut u8)) {
-        self.for_each_run(range, |places, mut item, stride| {
-            for place in places {
-                f(place, item);
-                item = item.wrapping_offset(stride);
+    pub fn for_each(&self, mut f: impl FnMut(*mut u8)) {
+        let Axis { len, stride } = self.axes[0];
+        for run in 0..self.axes[1..].iter().map(|axis| axis.len).product::<usize>() {
+            let first = self.address(run * len);
+            (0..len).for_each(|at| f(first.wrapping_offset(at as isize * stride)));
+        }
+    }
+
+    /// The address of an item.
+    #[inline]
+    pub fn address(&self, mut place: usize) -> *mut u8 {
+        let mut address = self.start;
+        for axis in &self.axes {
+            if place < axis.len.max(1) {
+                return address.wrapping_offset(place as isize * axis.stride);
             }
-        });
+            address = address.wrapping_offset((place % axis.len) as isize * axis.stride);
+            place /= axis.len;
+        }
+        unreachable!("the place is that of an item")
     }
 }

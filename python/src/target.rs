@@ -121,7 +121,7 @@ impl Scratch {
         sampler: &AnySampler,
         rng: &mut Engine,
         count: usize,
-    ) -> PyResult<&[MaybeUninit<u8>]> {
+    ) -> PyResult<&mut [MaybeUninit<u8>]> {
         let len = count * sampler.value_type().size();
         self.0.reserve(len.div_ceil(8));
         // SAFETY: the empty vector has room for `len` bytes, which need not be initialised.
