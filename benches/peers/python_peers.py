@@ -22,18 +22,10 @@ def numpy_fills(rng: Any, has_out: bool) -> Laws:
             return lambda out, *p: getattr(rng, method)(*p, out=out)
         return lambda out, *p: getattr(rng, method)(*p, size=len(out))
 
-    same = (
-        "lognormal",
-        "beta",
-        "laplace",
-        "rayleigh",
-        "gumbel",
-        "logistic",
-        "geometric",
-        "poisson",
-    )
+    same = "lognormal beta laplace rayleigh gumbel logistic geometric poisson binomial"
+    twister = np.random.MT19937(1)
     return {
-        **{law: sized(law) for law in (*same, "binomial", "negative_binomial")},
+        **{law: sized(law) for law in (*same.split(), "negative_binomial")},
         "uniform": lambda out, *_: rng.random(out=out, dtype=out.dtype),
         "normal": lambda out, *_: rng.standard_normal(out=out, dtype=out.dtype),
         "exponential": lambda out, _: rng.standard_exponential(out=out, dtype=out.dtype),
@@ -51,20 +43,49 @@ def numpy_fills(rng: Any, has_out: bool) -> Laws:
         "pareto": lambda out, _, shape: rng.pareto(shape, len(out)),
         "triangular": lambda out, low, high, mode: rng.triangular(low, mode, high, len(out)),
         "hypergeometric": lambda out, n, good, k: rng.hypergeometric(good, n - good, k, len(out)),
+        "mt19937": lambda out: twister.random_raw(len(out)),
         "fresh_uniform": lambda out: rng.random(len(out)),
+    }
+
+
+@functools.cache
+def shares(n: int) -> Any:
+    """The weights 1 to `n`, as probabilities."""
+    return np.arange(1, n + 1) / (n * (n + 1) / 2)
+
+
+@functools.cache
+def moments(d: int) -> Any:
+    """The means and the covariance that jobs.py describes."""
+    return np.zeros(d), 0.5 ** abs(np.subtract.outer(np.arange(d), np.arange(d)))
+
+
+def numpy_composed(rng: Any) -> Laws:
+    """The laws that a user of NumPy would put together in a line or two."""
+
+    def truncated(out: Any, mean: float, sd: float, low: float, high: float) -> None:
+        done = 0
+        while done < len(out):
+            tries = rng.normal(mean, sd, len(out) - done + 32)
+            kept = tries[(low <= tries) & (tries <= high)][: len(out) - done]
+            out[done : done + len(kept)] = kept
+            done += len(kept)
+
+    def directions(out: Any, d: int) -> object:
+        rows = rng.standard_normal((len(out) // d, d))
+        return rows / np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
+
+    return {
+        "bernoulli": lambda out, p: np.less(rng.random(len(out)), p, out=out),
+        "open_unit": lambda out: rng.uniform(2**-53, 1, len(out)),
+        "tabulated": lambda out, n: rng.choice(n, len(out), p=shares(n)) + rng.random(out=out),
+        "truncated_normal": truncated,
+        "unit_sphere": directions,
     }
 
 
 def numpy_slices(rng: Any) -> Laws:
     """The laws whose parameters are slices, as jobs.py describes them."""
-
-    @functools.cache
-    def shares(n: int) -> Any:
-        return np.arange(1, n + 1) / (n * (n + 1) / 2)
-
-    @functools.cache
-    def moments(d: int) -> Any:
-        return np.zeros(d), 0.5 ** abs(np.subtract.outer(np.arange(d), np.arange(d)))
 
     def correlated(out: Any, d: int) -> object:
         return rng.multivariate_normal(*moments(d), len(out) // d, method="cholesky")
@@ -110,6 +131,7 @@ def randompack_fills(rng: Any) -> Laws:
         "weibull": lambda out, shape, _: rng.weibull(shape=shape, out=out),
         "gumbel": lambda out, *_: rng.gumbel(out=out),
         "pareto": lambda out, scale, shape: rng.pareto(xm=scale, alpha=shape, out=out),
+        "multivariate_normal": lambda out, d: rng.mvn(Sigma=moments(d)[1], out=out.reshape(-1, d)),
     }
 
 
@@ -129,7 +151,8 @@ def main(package: str) -> None:
         laws = randompack_fills(module.Rng())
     else:
         rng = module.Engine(1) if ours else np.random.Generator(np.random.SFC64(1))
-        laws = numpy_fills(rng, has_out=ours) | numpy_slices(rng) | numpy_small_calls(rng)
+        laws = numpy_fills(rng, has_out=ours) | numpy_composed(rng)
+        laws |= numpy_slices(rng) | numpy_small_calls(rng)
     for line in sys.stdin:
         count, seconds, law, kind, *words = line.split()
         if law not in laws:
