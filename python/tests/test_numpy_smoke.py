@@ -5,6 +5,9 @@ from numpy.random.tests import test_smoke
 
 from lanerand import BitGenerator, Engine
 
+# A fixture that older releases' tests ask for.
+dtype = getattr(test_smoke, "dtype", None)
+
 
 @pytest.fixture(autouse=True, scope="module")
 def ours_in_place_of_numpys():
