@@ -19,25 +19,23 @@
 //! Each attempt's words depend only on the value's position, so the order changes no value.
 
 use super::{MAX_TILE, MOST_PICKED, Picked};
-use crate::simd::{Mask, Scratch, Simd, Unsigned, ones};
+use crate::simd::{Mask, Scratch, Simd, Unsigned, Vector, ones};
 
 /// The most values that are retried together.
 const BATCH: usize = 512;
-/// A vector has at least two lanes.
-const MOST_VECTORS: usize = MAX_TILE / 2;
+const WORDS: usize = MAX_TILE / 64;
 
-/// Where an [`Undecided`] keeps its list.
-pub type Room = Scratch<[u32; 2], MOST_VECTORS>;
+/// Where an [`Undecided`] keeps its marks.
+pub type Room = Scratch<u64, WORDS>;
 
 type Queue = [u16; BATCH + MOST_PICKED];
 
-/// A list of the vectors of a tile that have such values.
+/// A bit for each value of a tile.
 ///
-/// A pass should make its own and return it, so that the count stays in a register meanwhile.
+/// A list would be shorter, but where to write each entry would depend on the vector before. Under
+/// some hypervisors no load may pass a store to an unknown place, and vectors would not overlap.
 pub struct Undecided<'a> {
-    /// A bit for each lane, and the index of the first.
-    entries: &'a mut [[u32; 2]; MOST_VECTORS],
-    count: usize,
+    words: &'a mut [u64; WORDS],
     /// The number of values. Marks beyond it, from the idle lanes of a last vector, do not count.
     len: usize,
 }
@@ -45,26 +43,39 @@ pub struct Undecided<'a> {
 impl<'a> Undecided<'a> {
     #[inline(always)]
     pub fn new(room: &'a mut Room, len: usize) -> Self {
-        let entries = room.take(MOST_VECTORS).try_into().expect("that is its length");
-        Self { entries, count: 0, len }
+        let words: &mut [_; _] = room.take(WORDS).try_into().expect("that is its length");
+        *words = [0; _];
+        Self { words, len }
     }
 
-    /// Marks values from `at` on. Vectors must come in order.
+    /// Marks values from `at` on, which must be a multiple of the number of lanes.
     #[inline(always)]
     pub fn mark<S: Simd, W: Unsigned>(&mut self, at: usize, mask: Mask<S, W>) {
-        let bits = mask.bitmask();
-        self.entries[self.count % MOST_VECTORS] = [bits, at as u32];
-        self.count += usize::from(bits != 0);
+        let (lanes, bits) = (Vector::<S, W>::LANES, mask.bitmask());
+        if lanes < 8 {
+            self.words[at / 64 % WORDS] |= u64::from(bits) << (at % 64);
+        } else {
+            // Whole bytes need not be read first.
+            let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(self.words);
+            bytes[at % MAX_TILE / lanes * (lanes / 8)..][..lanes / 8]
+                .copy_from_slice(&bits.to_le_bytes()[..lanes / 8]);
+        }
     }
 
     /// Whether any value is marked, once all have been seen.
     #[inline(always)]
     pub fn any(&mut self) -> bool {
-        if let Some([bits, at]) = self.entries[..self.count].last_mut() {
-            *bits &= u32::MAX >> (*at as usize + 32).saturating_sub(self.len);
-            self.count -= usize::from(*bits == 0);
+        self.marked().iter().fold(0, |all, bits| all | bits) != 0
+    }
+
+    /// The words that hold the values' marks.
+    #[inline(always)]
+    fn marked(&mut self) -> &[u64] {
+        let words = &mut self.words[..self.len.div_ceil(64)];
+        if let Some(last) = words.last_mut() {
+            *last &= u64::MAX >> (self.len.wrapping_neg() % 64);
         }
-        self.count > 0
+        words
     }
 
     /// Gives the marked values to `attempt`, `lanes` at a time, until it has accepted
@@ -76,9 +87,16 @@ impl<'a> Undecided<'a> {
         first_attempt: u32,
         mut attempt: impl FnMut(Picked) -> u64,
     ) {
+        let mut occupied = 0;
+        for (at, &bits) in self.marked().iter().enumerate() {
+            occupied |= u64::from(bits != 0) << at;
+        }
+        if occupied == 0 {
+            return;
+        }
         let mut queue = [0; _];
-        while self.any() {
-            let (mut queued, mut number) = (self.take(&mut queue), first_attempt);
+        while occupied != 0 {
+            let (mut queued, mut number) = (self.take(&mut occupied, &mut queue), first_attempt);
             while queued > 0 {
                 let (mut at, mut kept) = (0, 0);
                 while at < queued {
@@ -96,30 +114,25 @@ impl<'a> Undecided<'a> {
         }
     }
 
-    /// Moves marks to `queue` until it is nearly full, and returns their number.
+    /// Moves marks to `queue` until it is nearly full, and returns their number. `occupied` has a
+    /// bit for each word that has any.
     ///
-    /// It takes a few from each entry in turn. Emptying each would mispredict a branch for it.
+    /// It takes one from each word in turn. Emptying each would mispredict a branch for it.
     #[inline(never)]
-    fn take(&mut self, queue: &mut Queue) -> usize {
-        const FEW: usize = 2;
-        let (entries, mut count, mut queued) = (&mut *self.entries, self.count, 0);
-        while count > 0 && queued + MOST_PICKED < BATCH {
-            let first = count.saturating_sub((BATCH - 1 - queued) / FEW);
-            let mut kept = first;
-            for at in first..count.min(MOST_VECTORS) {
-                let [mut bits, first] = entries[at];
-                for _ in 0..FEW {
-                    queue[queued % BATCH] = (first + (bits | 1 << 31).trailing_zeros()) as u16;
-                    queued += usize::from(bits != 0);
-                    bits &= bits.wrapping_sub(1);
-                }
-                entries[kept % MOST_VECTORS] = [bits, first];
-                kept += usize::from(bits != 0);
+    fn take(&mut self, occupied: &mut u64, queue: &mut Queue) -> usize {
+        let mut queued = 0;
+        while *occupied != 0 && queued + WORDS < BATCH {
+            let mut still = 0;
+            for at in ones(*occupied) {
+                let bits = &mut self.words[at];
+                queue[queued % BATCH] = (64 * at) as u16 + bits.trailing_zeros() as u16;
+                *bits &= bits.wrapping_sub(1);
+                (queued, still) = (queued + 1, still | u64::from(*bits != 0) << at);
             }
-            count = kept;
+            *occupied = still;
         }
         // Idle lanes, too, must hold the index of a value.
-        (queue[queued], self.count) = (0, count);
+        queue[queued] = 0;
         queued
     }
 }
