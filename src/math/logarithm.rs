@@ -56,9 +56,8 @@ impl<S: Simd, T: Real> Vector<S, T> {
 
     #[inline(always)]
     pub(super) fn ln_of_any(self) -> Self {
-        let (begun, doublings) = self.begin_ln_of_positive();
-        begun
-            .finish_with(begun.k() - doublings)
+        self.begin_ln_of_positive()
+            .finish()
             .replace(!self.greater(0.0), f64::NEG_INFINITY)
             .replace(self.greater(T::MAX), f64::INFINITY)
             .replace(self.less(0.0) | self.is_nan(), f64::NAN)
@@ -80,25 +79,26 @@ impl<S: Simd, T: Real> Vector<S, T> {
     /// The first half of [`ln_unchecked`](Self::ln_unchecked), up to the division.
     #[inline(always)]
     pub fn begin_ln(self) -> Logarithm<S, T> {
-        // Adding to the bits carries into the exponent just when m would reach sqrt(2).
-        let shifted = self.bits() + (T::bits_of(1.0) - T::bits_of(FRAC_1_SQRT_2));
-        let m = ((shifted & T::FRACTION_MASK) + T::bits_of(FRAC_1_SQRT_2)).cast::<T>();
-        Logarithm { shifted, f: m - 1.0, s: (m - 1.0) / (m + 1.0) }
+        // Subtracting from the bits borrows from the exponent just when m is to be below 1.
+        let exponent = (self.bits() - T::bits_of(FRAC_1_SQRT_2)) & !T::FRACTION_MASK;
+        let m = (self.bits() - exponent).cast::<T>();
+        Logarithm { exponent, f: m - 1.0, s: (m - 1.0) / (m + 1.0) }
     }
 
-    /// The same for a subnormal value too, which is first doubled the given number of times.
+    /// The same for a subnormal value too, which is first doubled until it is normal.
     #[inline(always)]
-    pub(super) fn begin_ln_of_positive(self) -> (Logarithm<S, T>, Self) {
+    pub(super) fn begin_ln_of_positive(self) -> Logarithm<S, T> {
         let tiny = self.less(T::MIN_POSITIVE);
-        let doublings = self.constant(T::FRACTION_BITS as f64).keep(tiny);
-        (self.replace(tiny, self * T::INTEGRAL).begin_ln(), doublings)
+        let begun = self.replace(tiny, self * T::INTEGRAL).begin_ln();
+        let doublings = self.bits().constant((T::FRACTION_BITS as u64) << T::FRACTION_BITS);
+        Logarithm { exponent: begun.exponent - doublings.keep(tiny), ..begun }
     }
 }
 
-/// A logarithm half done: bits whose exponent is k, f = m - 1, and s.
+/// A logarithm half done: k in the place of a float's exponent, f = m - 1, and s.
 #[derive(Clone, Copy)]
 pub struct Logarithm<S: Simd, T: Real> {
-    pub shifted: Vector<S, T::Bits>,
+    pub exponent: Vector<S, T::Bits>,
     pub f: Vector<S, T>,
     pub s: Vector<S, T>,
 }
@@ -106,22 +106,18 @@ pub struct Logarithm<S: Simd, T: Real> {
 impl<S: Simd, T: Real> Logarithm<S, T> {
     #[inline(always)]
     pub fn finish(self) -> Vector<S, T> {
-        self.finish_with(self.k())
-    }
-
-    #[inline(always)]
-    fn finish_with(self, k: Vector<S, T>) -> Vector<S, T> {
-        let Self { f, s, .. } = self;
+        let Self { exponent, f, s } = self;
         let z = s * s;
         let series = if T::IS_SINGLE { z.polynomial(LN_F32) } else { z.polynomial(LN_F64) };
         // 2s = f - sf, and f is exact, so the rounding of s touches only the small part.
-        k.mul_add(LN_2, s.mul_add(z.mul_add(series, -f), f))
+        let ln_m = s.mul_add(z.mul_add(series, -f), f);
+        exponent.exponent_to_float::<T>().mul_add(LN_2 * T::EPSILON, ln_m)
     }
 
     /// The logarithm as a rounded value and what the rounding lost.
     #[inline(always)]
-    pub(super) fn finish_long(self, k: Vector<S, T>) -> [Vector<S, T>; 2] {
-        let Self { f, s, .. } = self;
+    pub(super) fn finish_long(self) -> [Vector<S, T>; 2] {
+        let Self { exponent, f, s } = self;
         let (z, twice) = (s * s, s + s);
         let cube = z * s;
         let cube_lost = s.mul_add(s, -z).mul_add(s, z.mul_add(s, -cube));
@@ -133,7 +129,8 @@ impl<S: Simd, T: Real> Logarithm<S, T> {
             z.polynomial(LONG_LN_F64).mul_add(z, TWO_THIRDS_REST_F64)
         };
         // k ln(2) + 2s + 2s^3 / 3, where each sum's error is found exactly (Dekker, 1971).
-        let [short, rest] = Vector::<S, T>::LN_2_PARTS;
+        let ([short, rest], k) = (Vector::<S, T>::LN_2_PARTS, exponent.exponent_to_float::<T>());
+        let (short, rest) = (short * T::EPSILON, rest * T::EPSILON);
         let two_terms = cube.mul_add(2.0 / 3.0, twice);
         let large = k.mul_add(short, two_terms);
         let lost =
@@ -142,11 +139,5 @@ impl<S: Simd, T: Real> Logarithm<S, T> {
             cube.mul_add(series, k.mul_add(rest, cube_lost.mul_add(2.0 / 3.0, lost + s_lost)));
         let sum = large + small;
         [sum, large - sum + small]
-    }
-
-    #[inline(always)]
-    pub(super) fn k(self) -> Vector<S, T> {
-        let biased = ((self.shifted >> T::FRACTION_BITS) | T::bits_of(T::INTEGRAL)).cast::<T>();
-        biased - (T::INTEGRAL + T::EXPONENT_BIAS as f64)
     }
 }

@@ -15,8 +15,7 @@ impl<S: Simd, T: Real> Vector<S, T> {
     /// x^y for any x and y, with the special cases of C's `pow`.
     #[inline(always)]
     pub fn pow(self, y: Self) -> Self {
-        let begun = self.begin_ln();
-        let logarithm = begun.finish_long(begun.k());
+        let logarithm = self.begin_ln().finish_long();
         let moderate = (y * logarithm[0]).abs().less(Self::PLAIN_EXP);
         if (moderate & self.greater(T::MIN_POSITIVE) & self.less(f64::INFINITY)).all() {
             let (k, mantissa) = y.exp_of_product(logarithm);
@@ -32,8 +31,7 @@ impl<S: Simd, T: Real> Vector<S, T> {
     #[inline(always)]
     fn pow_of_any(self, y: Self) -> Self {
         let (size, limit) = (self.abs(), 1.25 * Self::PLAIN_EXP);
-        let (begun, doublings) = size.begin_ln_of_positive();
-        let [high, low] = begun.finish_long(begun.k() - doublings);
+        let [high, low] = size.begin_ln_of_positive().finish_long();
         let (k, mantissa) = y.exp_of_product([high, low]);
         let high = high.replace(size.equals(0.0), f64::NEG_INFINITY);
         let exponent = y * high.replace(size.greater(T::MAX), f64::INFINITY);

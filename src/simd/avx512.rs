@@ -150,6 +150,11 @@ impl Simd for Avx512 {
         if T::IS_SINGLE { op!(_mm512_cvtepi32_ps(a)) } else { op!(_mm512_cvtepi64_pd(a)) }
     }
 
+    #[inline(always)]
+    fn exponent_to_float<T: Real>(self, a: __m512i) -> __m512i {
+        self.to_float::<T>(a)
+    }
+
     /// One multiplication in a generator's step spares the shift units. On Intel's cores it takes
     /// two turns of the only such unit, so xoshiro's second is left as a shift.
     #[inline(always)]
@@ -263,30 +268,34 @@ impl Simd for Avx512 {
         opaque(index)
     }
 
-    /// A binary search in all 32 lanes of 16 bits at once, among steps that two registers hold.
+    /// A binary search in all lanes of 16 bits at once, among steps that two registers hold. Each
+    /// probe waits for the one before, so two registers of words are searched side by side.
     #[inline(always)]
     fn rank(self, steps: &Steps, words: &[[u8; 8]; Steps::BLOCK], ranks: &mut [u8; Steps::BLOCK]) {
         const TOPS: [u16; 32] = indices!(@ u16, 32, i, n, 4 * i % 64 + 3);
-        let [a, b, c, d]: [__m512i; 4] = cast(*words);
+        let words: [[__m512i; 4]; 2] = cast(*words);
         let [firsts, lasts]: [[__m512i; 2]; 2] = [cast(steps.firsts), cast(steps.lasts)];
         // SAFETY: `self` proves the CPU's support, and no memory is accessed.
         unsafe {
-            let tops = _mm512_mask_blend_epi64(
-                0xF0,
-                _mm512_permutex2var_epi16(a, cast(TOPS), b),
-                _mm512_permutex2var_epi16(c, cast(TOPS), d),
-            );
-            let mut rank = _mm512_setzero_si512();
-            for stride in [32, 16, 8, 4, 2, 1] {
-                let probe = _mm512_or_si512(rank, _mm512_set1_epi16(stride - 1));
-                let last = _mm512_permutex2var_epi16(lasts[0], probe, lasts[1]);
-                let passed = _mm512_cmplt_epu16_mask(last, tops);
-                rank = _mm512_mask_add_epi16(rank, passed, rank, _mm512_set1_epi16(stride));
+            let (mut tops, mut found) = ([_mm512_setzero_si512(); 2], [_mm512_set1_epi16(31); 2]);
+            for (tops, [a, b, c, d]) in tops.iter_mut().zip(words) {
+                let low = _mm512_permutex2var_epi16(a, cast(TOPS), b);
+                *tops = _mm512_mask_blend_epi64(0xF0, low, _mm512_permutex2var_epi16(c, cast(TOPS), d));
             }
-            let first = _mm512_permutex2var_epi16(firsts[0], rank, firsts[1]);
-            let (unsure, flag) =
-                (_mm512_cmple_epu16_mask(first, tops), _mm512_set1_epi16(Steps::UNSURE.into()));
-            *ranks = cast(_mm512_cvtepi16_epi8(_mm512_mask_add_epi16(rank, unsure, rank, flag)));
+            for stride in [32, 16, 8, 4, 2, 1] {
+                for (probe, tops) in found.iter_mut().zip(tops) {
+                    let last = _mm512_permutex2var_epi16(lasts[0], *probe, lasts[1]);
+                    let lower = _mm512_sub_epi16(*probe, _mm512_set1_epi16(stride / 2));
+                    let passed = _mm512_cmplt_epu16_mask(last, tops);
+                    *probe = _mm512_mask_add_epi16(lower, passed, lower, _mm512_set1_epi16(stride));
+                }
+            }
+            for ((out, rank), tops) in ranks.as_chunks_mut::<32>().0.iter_mut().zip(found).zip(tops) {
+                let first = _mm512_permutex2var_epi16(firsts[0], rank, firsts[1]);
+                let (unsure, flag) =
+                    (_mm512_cmple_epu16_mask(first, tops), _mm512_set1_epi16(Steps::UNSURE.into()));
+                *out = cast(_mm512_cvtepi16_epi8(_mm512_mask_add_epi16(rank, unsure, rank, flag)));
+            }
         }
     }
 

@@ -100,13 +100,23 @@ pub(crate) trait Simd: Copy {
     fn min<T: Real>(self, a: Self::Register, b: Self::Register) -> Self::Register;
     /// `if a > b { a } else { b }`.
     fn max<T: Real>(self, a: Self::Register, b: Self::Register) -> Self::Register;
-    /// Rounds integers whose top bit is clear to the nearest float.
+    /// Rounds integers to the nearest float. Those of 32 bits are signed; others' top bit is clear.
     fn to_float<T: Real>(self, a: Self::Register) -> Self::Register;
 
     /// The top bits of each word, as many as `T` holds exactly, as a whole number.
     #[inline(always)]
     fn top_to_float<T: Real>(self, a: Self::Register) -> Self::Register {
         self.to_float::<T>(self.shr::<T::Bits>(a, T::SPARE_BITS as u32))
+    }
+    /// Converts signed integers that are 0 in all the bits of `T`'s fraction.
+    #[inline(always)]
+    fn exponent_to_float<T: Real>(self, a: Self::Register) -> Self::Register {
+        if T::IS_SINGLE {
+            return self.to_float::<T>(a);
+        }
+        // The last place of this float is worth 2^52, and its last 12 bits are the middle value.
+        let zero = self.splat((f64::INTEGRAL + 2048.0) * f64::INTEGRAL);
+        self.sub::<f64>(self.xor(self.shr::<u64>(a, 52), zero), zero)
     }
     /// `a + (a << count)`, in 32-bit lanes.
     #[inline(always)]

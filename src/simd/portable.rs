@@ -169,6 +169,12 @@ impl Simd for Portable {
         }
     }
 
+    #[cfg(target_arch = "aarch64")]
+    #[inline(always)]
+    fn exponent_to_float<T: Real>(self, a: u32x4) -> u32x4 {
+        self.to_float::<T>(a)
+    }
+
     #[inline(always)]
     fn and(self, a: u32x4, b: u32x4) -> u32x4 {
         a & b

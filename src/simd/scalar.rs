@@ -133,6 +133,11 @@ impl<S: Simd> Simd for Scalar<S> {
     }
 
     #[inline(always)]
+    fn exponent_to_float<T: Real>(self, a: u64) -> u64 {
+        self.to_float::<T>(a)
+    }
+
+    #[inline(always)]
     fn and(self, a: u64, b: u64) -> u64 {
         a & b
     }

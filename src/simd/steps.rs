@@ -19,7 +19,7 @@ pub struct Steps {
 impl Steps {
     pub const MOST: usize = 64;
     /// How many words are ranked at a time.
-    pub const BLOCK: usize = 32;
+    pub const BLOCK: usize = 64;
     pub const UNSURE: u8 = 0x80;
 
     pub const EMPTY: Self = Self {

@@ -93,6 +93,8 @@ macro_rules! integers {
                         => if a <= b || b < c && c >= TOP { a } else { 0 },
                     (a >> 1).to_float::<$float>() => (a >> 1) as $float,
                     a.top_to_float::<$float>() => (a >> $spare) as $float,
+                    (a & !<$float>::FRACTION_MASK).exponent_to_float::<$float>()
+                        => (a & !(<$float>::FRACTION_MASK as $type)).cast_signed() as $float,
                 );
                 agree!(simd, all, $($extra)*);
                 across_lanes(simd, &all[0], &all[1]);

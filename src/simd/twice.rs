@@ -70,6 +70,7 @@ impl<S: Simd> Simd for Twice<S> {
         max<T: Real>(a, b);
         to_float<T: Real>(a);
         top_to_float<T: Real>(a);
+        exponent_to_float<T: Real>(a);
         add_shifted(a; count);
         and(a, b);
         or(a, b);

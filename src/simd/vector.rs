@@ -224,6 +224,12 @@ impl<S: Simd, T: Unsigned> Vector<S, T> {
         Vector::new(self.simd, self.simd.top_to_float::<F>(self.register))
     }
 
+    /// Converts signed integers that are 0 in all the bits of `F`'s fraction.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn exponent_to_float<F: Real<Bits = T>>(self) -> Vector<S, F> {
+        Vector::new(self.simd, self.simd.exponent_to_float::<F>(self.register))
+    }
+
     /// Rounds to the nearest float. The top bit must be clear.
     #[cfg_attr(optimised, inline(always))]
     pub fn to_float<F: Real<Bits = T>>(self) -> Vector<S, F> {

@@ -103,16 +103,16 @@ type Begun = [[u32; MAX_LANES]; 4];
 
 #[inline(always)]
 fn begin<S: Simd>(unit: Vector<S, f32>, [a, b, c, _]: &mut Begun) {
-    let Logarithm { shifted, f, s } = unit.begin_ln();
-    shifted.store(a);
+    let Logarithm { exponent, f, s } = unit.begin_ln();
+    exponent.store(a);
     f.bits().store(b);
     s.bits().store(c);
 }
 
 #[inline(always)]
 fn finish<S: Simd>(simd: S, begun: &Begun) -> Vector<S, f32> {
-    let [shifted, f, s, _] = rows(simd, begun, 0);
-    Logarithm { shifted, f: f.cast(), s: s.cast() }.finish()
+    let [exponent, f, s, _] = rows(simd, begun, 0);
+    Logarithm { exponent, f: f.cast(), s: s.cast() }.finish()
 }
 
 #[inline(never)]
