@@ -18,7 +18,7 @@ use crate::math::Logarithm;
 use crate::simd::{MAX_LANES, Real, Scratch, Simd, Vector, for_each_block, ones, vectorize};
 
 /// The vectors in one pass.
-const PASS: usize = 8;
+const PASS: usize = 16;
 
 /// Uniform from 2^-64 to just below 1, from all but the lowest bit of `word`.
 ///
