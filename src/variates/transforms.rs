@@ -156,16 +156,14 @@ fn fill_normals(tile: &Tile, words: Words, affine: Affine<f32>, out: &mut [f32])
                 begin(open_unit(tile.retry.pairs(at), Slot::Magnitude, radius), begun);
                 angle.store(&mut begun[3]);
             }
-            for begun in &mut begun[..count] {
-                (finish(simd, begun) * -2.0).bits().store(&mut begun[0]);
-            }
             for_each_block(
                 out,
                 2 * lanes,
                 #[inline(always)]
                 |at, out| {
-                    let [square, _, _, angle] = rows(simd, &begun[at / (2 * lanes) % PASS], 0);
-                    let [even, odd] = on_circle(square.cast::<f32>().sqrt(), angle);
+                    let begun = &begun[at / (2 * lanes) % PASS];
+                    let radius = (finish(simd, begun) * -2.0).sqrt();
+                    let [even, odd] = on_circle(radius, Vector::load(simd, &begun[3]));
                     let [first, second] = affine.apply(even).zip_unordered(affine.apply(odd));
                     first.store(out);
                     second.store(&mut out[lanes..]);
