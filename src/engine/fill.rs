@@ -40,22 +40,9 @@ impl Engine {
         threads: Threads,
         out: &mut [K::Value],
     ) -> Result<(), Error> {
-        self.try_fill(K::LAYOUT, threads, out, &|reader, part, out| {
-            kernel.fill_from(reader, part, out)
-        })
-    }
-
-    #[inline(never)]
-    fn try_fill<T: Copy + Zeroable + Send>(
-        &mut self,
-        layout: Layout,
-        threads: Threads,
-        out: &mut [T],
-        fill: &Fill<T>,
-    ) -> Result<(), Error> {
         if !out.is_empty() {
-            self.span(layout, out.len() as u128)?;
-            self.fill_by(layout, threads, out, fill);
+            self.span(K::LAYOUT, out.len() as u128)?;
+            self.fill_with(kernel, threads, out);
         }
         Ok(())
     }

@@ -32,8 +32,8 @@ type Queue = [u16; BATCH + MOST_PICKED];
 
 /// A bit for each value of a tile.
 ///
-/// A list would be shorter, but where to write each entry would depend on the vector before. Under
-/// some hypervisors no load may pass a store to an unknown place, and vectors would not overlap.
+/// A list would be shorter, but where to write each entry would depend on the vector before. The
+/// next vector's loads can be made to wait for that, which costs a ziggurat a fifth of its speed.
 pub struct Undecided<'a> {
     words: &'a mut [u64; WORDS],
     /// The number of values. Marks beyond it, from the idle lanes of a last vector, do not count.

@@ -280,7 +280,8 @@ impl Simd for Avx512 {
             let (mut tops, mut found) = ([_mm512_setzero_si512(); 2], [_mm512_set1_epi16(31); 2]);
             for (tops, [a, b, c, d]) in tops.iter_mut().zip(words) {
                 let low = _mm512_permutex2var_epi16(a, cast(TOPS), b);
-                *tops = _mm512_mask_blend_epi64(0xF0, low, _mm512_permutex2var_epi16(c, cast(TOPS), d));
+                *tops =
+                    _mm512_mask_blend_epi64(0xF0, low, _mm512_permutex2var_epi16(c, cast(TOPS), d));
             }
             for stride in [32, 16, 8, 4, 2, 1] {
                 for (probe, tops) in found.iter_mut().zip(tops) {
@@ -290,7 +291,8 @@ impl Simd for Avx512 {
                     *probe = _mm512_mask_add_epi16(lower, passed, lower, _mm512_set1_epi16(stride));
                 }
             }
-            for ((out, rank), tops) in ranks.as_chunks_mut::<32>().0.iter_mut().zip(found).zip(tops) {
+            for ((out, rank), tops) in ranks.as_chunks_mut::<32>().0.iter_mut().zip(found).zip(tops)
+            {
                 let first = _mm512_permutex2var_epi16(firsts[0], rank, firsts[1]);
                 let (unsure, flag) =
                     (_mm512_cmple_epu16_mask(first, tops), _mm512_set1_epi16(Steps::UNSURE.into()));

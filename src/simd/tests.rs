@@ -213,10 +213,10 @@ fn ranks_count_the_steps_below_or_say_that_they_are_unsure() {
         let firsts = core::array::from_fn(|k| lasts[k].saturating_sub(k as u16 / 32));
         let (mut steps, mut unsure) = (Steps::EMPTY, 0);
         steps.set(firsts, lasts);
-        for block in 0..1 << 11 {
-            let tops: [u16; 32] = core::array::from_fn(|lane| block + ((lane as u16) << 11));
+        for block in 0..1 << 10 {
+            let tops: [u16; Steps::BLOCK] = core::array::from_fn(|i| block + ((i as u16) << 10));
             let (words, mut ranks) =
-                (tops.map(|top| (u64::from(top) << 48 | 0xABCD_0123_4567).to_le_bytes()), [0; 32]);
+                (tops.map(|top| (u64::from(top) << 48 | 0xABCD_0123_4567).to_le_bytes()), [0; _]);
             simd.rank(&steps, &words, &mut ranks);
             for (top, rank) in tops.into_iter().zip(ranks) {
                 let passed = lasts.iter().filter(|&&last| last < top).count();

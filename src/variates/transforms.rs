@@ -9,7 +9,7 @@
 //! ```
 //!
 //! From a word to a normal value is a longer chain than a CPU can look past. So a fill goes in
-//! passes over a few vectors, each with a short chain.
+//! two passes over a few vectors, which meet at the logarithm's division.
 
 use super::{Affine, Words};
 use crate::kernel::{Mode, Retries, Slot, Tile};
@@ -60,6 +60,11 @@ pub fn on_circle<S: Simd, T: Real>(
     let one_to_two = ((word >> T::SPARE_BITS) | (T::bits_of(1.0) | 1)).cast::<T>();
     let [sin, cos] = (one_to_two - 1.5).sin_cos_right_angles();
     let (radius, swap) = (radius.negate_if_odd(word), word.top_bit());
+    if S::IS_SCALAR {
+        // A choice between two floats would be compiled as a branch, and mispredicted half the time.
+        let (both, first) = ([cos, sin], core::hint::black_box(swap.bitmask()) as usize % 2);
+        return [radius * both[first], radius * both[1 - first]];
+    }
     [radius * cos.replace(swap, sin), radius * sin.replace(swap, cos)]
 }
 
