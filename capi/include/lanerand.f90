@@ -103,6 +103,15 @@ module lanerand
       integer(c_int), value :: value_type
       integer(c_int64_t), value :: count
     end function
+    integer(c_int) function lanerand_skip_rows &
+        (rng, name, value_type, row_len, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int), value :: value_type
+      integer(c_size_t), value :: row_len
+      integer(c_int64_t), value :: count
+    end function
     integer(c_int) function lanerand_checkpoint &
         (rng, out, len) bind(c)
       import
@@ -144,6 +153,11 @@ module lanerand
       integer(c_int), value :: value_type
       type(c_ptr), value :: out
       integer(c_size_t), value :: count
+    end function
+    integer(c_size_t) function lanerand_sampler_row_len &
+        (sampler) bind(c)
+      import
+      type(c_ptr), value :: sampler
     end function
     integer(c_int) function lanerand_sampler_skip &
         (sampler, rng, count) bind(c)
@@ -246,6 +260,15 @@ module lanerand
       import
       type(c_ptr), value :: rng
       integer(c_int64_t), value :: population
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_sample_weighted &
+        (rng, weights, len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: weights(*)
+      integer(c_size_t), value :: len
       integer(c_int64_t), intent(inout) :: out(*)
       integer(c_size_t), value :: count
     end function
@@ -898,6 +921,516 @@ module lanerand
       real(c_float), intent(inout) :: out(*)
       integer(c_size_t), value :: count
     end function
+    integer(c_int) function lanerand_open_unit_f64 &
+        (rng, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_open_unit_f32 &
+        (rng, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_gumbel_f64 &
+        (rng, location, scale, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: location
+      real(c_double), value :: scale
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_gumbel_f32 &
+        (rng, location, scale, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: location
+      real(c_float), value :: scale
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_gumbel_each_f64 &
+        (rng, location, location_len, scale, scale_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: location(*)
+      integer(c_size_t), value :: location_len
+      real(c_double), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_gumbel_each_f32 &
+        (rng, location, location_len, scale, scale_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: location(*)
+      integer(c_size_t), value :: location_len
+      real(c_float), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_logistic_f64 &
+        (rng, location, scale, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: location
+      real(c_double), value :: scale
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_logistic_f32 &
+        (rng, location, scale, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: location
+      real(c_float), value :: scale
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_logistic_each_f64 &
+        (rng, location, location_len, scale, scale_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: location(*)
+      integer(c_size_t), value :: location_len
+      real(c_double), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_logistic_each_f32 &
+        (rng, location, location_len, scale, scale_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: location(*)
+      integer(c_size_t), value :: location_len
+      real(c_float), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_pareto_f64 &
+        (rng, scale, shape, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: scale
+      real(c_double), value :: shape
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_pareto_f32 &
+        (rng, scale, shape, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: scale
+      real(c_float), value :: shape
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_pareto_each_f64 &
+        (rng, scale, scale_len, shape, shape_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_double), intent(in) :: shape(*)
+      integer(c_size_t), value :: shape_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_pareto_each_f32 &
+        (rng, scale, scale_len, shape, shape_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_float), intent(in) :: shape(*)
+      integer(c_size_t), value :: shape_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_lomax_f64 &
+        (rng, scale, shape, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: scale
+      real(c_double), value :: shape
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_lomax_f32 &
+        (rng, scale, shape, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: scale
+      real(c_float), value :: shape
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_lomax_each_f64 &
+        (rng, scale, scale_len, shape, shape_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_double), intent(in) :: shape(*)
+      integer(c_size_t), value :: shape_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_lomax_each_f32 &
+        (rng, scale, scale_len, shape, shape_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_float), intent(in) :: shape(*)
+      integer(c_size_t), value :: shape_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_rayleigh_f64 &
+        (rng, scale, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: scale
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_rayleigh_f32 &
+        (rng, scale, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: scale
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_rayleigh_each_f64 &
+        (rng, scale, scale_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_rayleigh_each_f32 &
+        (rng, scale, scale_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: scale(*)
+      integer(c_size_t), value :: scale_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_triangular_f64 &
+        (rng, min, max, mode, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: min
+      real(c_double), value :: max
+      real(c_double), value :: mode
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_triangular_f32 &
+        (rng, min, max, mode, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: min
+      real(c_float), value :: max
+      real(c_float), value :: mode
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_triangular_each_f64 &
+        (rng, min, min_len, max, max_len, mode, mode_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: min(*)
+      integer(c_size_t), value :: min_len
+      real(c_double), intent(in) :: max(*)
+      integer(c_size_t), value :: max_len
+      real(c_double), intent(in) :: mode(*)
+      integer(c_size_t), value :: mode_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_triangular_each_f32 &
+        (rng, min, min_len, max, max_len, mode, mode_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: min(*)
+      integer(c_size_t), value :: min_len
+      real(c_float), intent(in) :: max(*)
+      integer(c_size_t), value :: max_len
+      real(c_float), intent(in) :: mode(*)
+      integer(c_size_t), value :: mode_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_inverse_gaussian_f64 &
+        (rng, mean, shape, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: mean
+      real(c_double), value :: shape
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_inverse_gaussian_f32 &
+        (rng, mean, shape, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: mean
+      real(c_float), value :: shape
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_inverse_gaussian_each_f64 &
+        (rng, mean, mean_len, shape, shape_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: mean(*)
+      integer(c_size_t), value :: mean_len
+      real(c_double), intent(in) :: shape(*)
+      integer(c_size_t), value :: shape_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_inverse_gaussian_each_f32 &
+        (rng, mean, mean_len, shape, shape_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: mean(*)
+      integer(c_size_t), value :: mean_len
+      real(c_float), intent(in) :: shape(*)
+      integer(c_size_t), value :: shape_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_von_mises_f64 &
+        (rng, mu, kappa, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: mu
+      real(c_double), value :: kappa
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_von_mises_f32 &
+        (rng, mu, kappa, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: mu
+      real(c_float), value :: kappa
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_von_mises_each_f64 &
+        (rng, mu, mu_len, kappa, kappa_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: mu(*)
+      integer(c_size_t), value :: mu_len
+      real(c_double), intent(in) :: kappa(*)
+      integer(c_size_t), value :: kappa_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_von_mises_each_f32 &
+        (rng, mu, mu_len, kappa, kappa_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: mu(*)
+      integer(c_size_t), value :: mu_len
+      real(c_float), intent(in) :: kappa(*)
+      integer(c_size_t), value :: kappa_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_fisher_f_f64 &
+        (rng, df1, df2, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: df1
+      real(c_double), value :: df2
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_fisher_f_f32 &
+        (rng, df1, df2, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: df1
+      real(c_float), value :: df2
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_fisher_f_each_f64 &
+        (rng, df1, df1_len, df2, df2_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: df1(*)
+      integer(c_size_t), value :: df1_len
+      real(c_double), intent(in) :: df2(*)
+      integer(c_size_t), value :: df2_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_fisher_f_each_f32 &
+        (rng, df1, df1_len, df2, df2_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: df1(*)
+      integer(c_size_t), value :: df1_len
+      real(c_float), intent(in) :: df2(*)
+      integer(c_size_t), value :: df2_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_noncentral_chi_squared_f64 &
+        (rng, df, noncentrality, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: df
+      real(c_double), value :: noncentrality
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_noncentral_chi_squared_f32 &
+        (rng, df, noncentrality, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: df
+      real(c_float), value :: noncentrality
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_noncentral_chi_squared_each_f64 &
+        (rng, df, df_len, noncentrality, noncentrality_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: df(*)
+      integer(c_size_t), value :: df_len
+      real(c_double), intent(in) :: noncentrality(*)
+      integer(c_size_t), value :: noncentrality_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_noncentral_chi_squared_each_f32 &
+        (rng, df, df_len, noncentrality, noncentrality_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: df(*)
+      integer(c_size_t), value :: df_len
+      real(c_float), intent(in) :: noncentrality(*)
+      integer(c_size_t), value :: noncentrality_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_truncated_normal_f64 &
+        (rng, mean, sd, low, high, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: mean
+      real(c_double), value :: sd
+      real(c_double), value :: low
+      real(c_double), value :: high
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_truncated_normal_f32 &
+        (rng, mean, sd, low, high, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: mean
+      real(c_float), value :: sd
+      real(c_float), value :: low
+      real(c_float), value :: high
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_truncated_normal_each_f64 &
+        (rng, mean, mean_len, sd, sd_len, low, low_len, high, high_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: mean(*)
+      integer(c_size_t), value :: mean_len
+      real(c_double), intent(in) :: sd(*)
+      integer(c_size_t), value :: sd_len
+      real(c_double), intent(in) :: low(*)
+      integer(c_size_t), value :: low_len
+      real(c_double), intent(in) :: high(*)
+      integer(c_size_t), value :: high_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_truncated_normal_each_f32 &
+        (rng, mean, mean_len, sd, sd_len, low, low_len, high, high_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: mean(*)
+      integer(c_size_t), value :: mean_len
+      real(c_float), intent(in) :: sd(*)
+      integer(c_size_t), value :: sd_len
+      real(c_float), intent(in) :: low(*)
+      integer(c_size_t), value :: low_len
+      real(c_float), intent(in) :: high(*)
+      integer(c_size_t), value :: high_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_histogram_f64 &
+        (rng, edges, edges_len, weights, weights_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: edges(*)
+      integer(c_size_t), value :: edges_len
+      real(c_double), intent(in) :: weights(*)
+      integer(c_size_t), value :: weights_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_histogram_f32 &
+        (rng, edges, edges_len, weights, weights_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: edges(*)
+      integer(c_size_t), value :: edges_len
+      real(c_double), intent(in) :: weights(*)
+      integer(c_size_t), value :: weights_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_piecewise_linear_f64 &
+        (rng, points, points_len, densities, densities_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: points(*)
+      integer(c_size_t), value :: points_len
+      real(c_double), intent(in) :: densities(*)
+      integer(c_size_t), value :: densities_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_piecewise_linear_f32 &
+        (rng, points, points_len, densities, densities_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: points(*)
+      integer(c_size_t), value :: points_len
+      real(c_double), intent(in) :: densities(*)
+      integer(c_size_t), value :: densities_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
     integer(c_int) function lanerand_bits_u32 &
         (rng, out, count) bind(c)
       import
@@ -1222,6 +1755,92 @@ module lanerand
       integer(c_int32_t), intent(inout) :: out(*)
       integer(c_size_t), value :: count
     end function
+    integer(c_int) function lanerand_negative_binomial_u64 &
+        (rng, successes, p, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: successes
+      real(c_double), value :: p
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_negative_binomial_u32 &
+        (rng, successes, p, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: successes
+      real(c_double), value :: p
+      integer(c_int32_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_negative_binomial_each_u64 &
+        (rng, successes, successes_len, p, p_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: successes(*)
+      integer(c_size_t), value :: successes_len
+      real(c_double), intent(in) :: p(*)
+      integer(c_size_t), value :: p_len
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_negative_binomial_each_u32 &
+        (rng, successes, successes_len, p, p_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: successes(*)
+      integer(c_size_t), value :: successes_len
+      real(c_double), intent(in) :: p(*)
+      integer(c_size_t), value :: p_len
+      integer(c_int32_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_hypergeometric_u64 &
+        (rng, total, good, draws, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      integer(c_int64_t), value :: total
+      integer(c_int64_t), value :: good
+      integer(c_int64_t), value :: draws
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_hypergeometric_u32 &
+        (rng, total, good, draws, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      integer(c_int32_t), value :: total
+      integer(c_int32_t), value :: good
+      integer(c_int32_t), value :: draws
+      integer(c_int32_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_hypergeometric_each_u64 &
+        (rng, total, total_len, good, good_len, draws, draws_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      integer(c_int64_t), intent(in) :: total(*)
+      integer(c_size_t), value :: total_len
+      integer(c_int64_t), intent(in) :: good(*)
+      integer(c_size_t), value :: good_len
+      integer(c_int64_t), intent(in) :: draws(*)
+      integer(c_size_t), value :: draws_len
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_hypergeometric_each_u32 &
+        (rng, total, total_len, good, good_len, draws, draws_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      integer(c_int32_t), intent(in) :: total(*)
+      integer(c_size_t), value :: total_len
+      integer(c_int32_t), intent(in) :: good(*)
+      integer(c_size_t), value :: good_len
+      integer(c_int32_t), intent(in) :: draws(*)
+      integer(c_size_t), value :: draws_len
+      integer(c_int32_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
     integer(c_int) function lanerand_choice_u64 &
         (rng, weights, weights_len, out, count) bind(c)
       import
@@ -1255,6 +1874,104 @@ module lanerand
       real(c_double), intent(in) :: p(*)
       integer(c_size_t), value :: p_len
       logical(c_bool), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_multivariate_normal_f64 &
+        (rng, mean, mean_len, covariance, covariance_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: mean(*)
+      integer(c_size_t), value :: mean_len
+      real(c_double), intent(in) :: covariance(*)
+      integer(c_size_t), value :: covariance_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_multivariate_normal_f32 &
+        (rng, mean, mean_len, covariance, covariance_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: mean(*)
+      integer(c_size_t), value :: mean_len
+      real(c_double), intent(in) :: covariance(*)
+      integer(c_size_t), value :: covariance_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_multivariate_normal_by_factor_f64 &
+        (rng, mean, mean_len, factor, factor_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: mean(*)
+      integer(c_size_t), value :: mean_len
+      real(c_double), intent(in) :: factor(*)
+      integer(c_size_t), value :: factor_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_multivariate_normal_by_factor_f32 &
+        (rng, mean, mean_len, factor, factor_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: mean(*)
+      integer(c_size_t), value :: mean_len
+      real(c_double), intent(in) :: factor(*)
+      integer(c_size_t), value :: factor_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_dirichlet_f64 &
+        (rng, alpha, alpha_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: alpha(*)
+      integer(c_size_t), value :: alpha_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_dirichlet_f32 &
+        (rng, alpha, alpha_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: alpha(*)
+      integer(c_size_t), value :: alpha_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_multinomial_u64 &
+        (rng, trials, weights, weights_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      integer(c_int64_t), value :: trials
+      real(c_double), intent(in) :: weights(*)
+      integer(c_size_t), value :: weights_len
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_multinomial_u32 &
+        (rng, trials, weights, weights_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      integer(c_int32_t), value :: trials
+      real(c_double), intent(in) :: weights(*)
+      integer(c_size_t), value :: weights_len
+      integer(c_int32_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_unit_sphere_f64 &
+        (rng, dimensions, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      integer(c_int64_t), value :: dimensions
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_unit_sphere_f32 &
+        (rng, dimensions, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      integer(c_int64_t), value :: dimensions
+      real(c_float), intent(inout) :: out(*)
       integer(c_size_t), value :: count
     end function
   end interface

@@ -80,7 +80,7 @@ typedef struct lanerand_sampler lanerand_sampler;
 // A sequence of Sobol points, and a position in it.
 typedef struct lanerand_sobol lanerand_sobol;
 
-// What is given for a parameter: a number, a number for each value, or a list.
+// What is given for a parameter: a number, a number for each value, a list or a matrix.
 typedef struct lanerand_argument {
   // The type of the elements, such as LANERAND_F64. A single number is converted to the
   // parameter's type.
@@ -132,6 +132,9 @@ int lanerand_set_backend(struct lanerand_engine *rng, const char *backend);
 // Moves on as if `count` values of a distribution, such as "normal", had been filled.
 int lanerand_skip(struct lanerand_engine *rng, const char *name, int value_type, uint64_t count);
 
+// The same for `count` rows of `row_len` values, of a distribution such as "dirichlet".
+int lanerand_skip_rows(struct lanerand_engine *rng, const char *name, int value_type, size_t row_len, uint64_t count);
+
 // Writes the engine's state, which any machine and any later release can read. `len` must be at
 // least LANERAND_CHECKPOINT_SIZE.
 int lanerand_checkpoint(const struct lanerand_engine *rng, uint8_t *out, size_t len);
@@ -149,7 +152,10 @@ struct lanerand_sampler *lanerand_sampler_new(const char *name, int value_type, 
 // Fills `out`, whose type must be the sampler's.
 int lanerand_sampler_fill(const struct lanerand_sampler *sampler, struct lanerand_engine *rng, int value_type, void *out, size_t count);
 
-// Moves `rng` on as if `count` values had been filled.
+// The number of values in a row, which is 1 where there are no rows. For NULL it is 0.
+size_t lanerand_sampler_row_len(const struct lanerand_sampler *sampler);
+
+// Moves `rng` on as if `count` values, or rows, had been filled.
 int lanerand_sampler_skip(const struct lanerand_sampler *sampler, struct lanerand_engine *rng, uint64_t count);
 
 // Frees a sampler.
@@ -196,6 +202,10 @@ int lanerand_shuffle(struct lanerand_engine *rng, void *values, size_t count, si
 
 // Writes `count` different numbers below `population`, in random order.
 int lanerand_sample_distinct(struct lanerand_engine *rng, uint64_t population, uint64_t *out, size_t count);
+
+// Writes `count` different indices into `weights`. Each is drawn from those that are left, in
+// proportion to its weight.
+int lanerand_sample_weighted(struct lanerand_engine *rng, const double *weights, size_t len, uint64_t *out, size_t count);
 
 // A random replicate in 1 to 21,201 dimensions, scrambled by the next values of `rng`.
 struct lanerand_sobol *lanerand_sobol_scrambled(size_t dimensions, struct lanerand_engine *rng);
@@ -410,6 +420,131 @@ int lanerand_cauchy_each_f64(struct lanerand_engine *rng, const double *location
 
 int lanerand_cauchy_each_f32(struct lanerand_engine *rng, const float *location, size_t location_len, const float *scale, size_t scale_len, float *out, size_t count);
 
+// open-unit: uniform, strictly between 0 and 1.
+int lanerand_open_unit_f64(struct lanerand_engine *rng, double *out, size_t count);
+
+int lanerand_open_unit_f32(struct lanerand_engine *rng, float *out, size_t count);
+
+// gumbel: maxima.
+int lanerand_gumbel_f64(struct lanerand_engine *rng, double location, double scale, double *out, size_t count);
+
+int lanerand_gumbel_f32(struct lanerand_engine *rng, float location, float scale, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_gumbel_each_f64(struct lanerand_engine *rng, const double *location, size_t location_len, const double *scale, size_t scale_len, double *out, size_t count);
+
+int lanerand_gumbel_each_f32(struct lanerand_engine *rng, const float *location, size_t location_len, const float *scale, size_t scale_len, float *out, size_t count);
+
+// logistic: the log-odds of a uniform.
+int lanerand_logistic_f64(struct lanerand_engine *rng, double location, double scale, double *out, size_t count);
+
+int lanerand_logistic_f32(struct lanerand_engine *rng, float location, float scale, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_logistic_each_f64(struct lanerand_engine *rng, const double *location, size_t location_len, const double *scale, size_t scale_len, double *out, size_t count);
+
+int lanerand_logistic_each_f32(struct lanerand_engine *rng, const float *location, size_t location_len, const float *scale, size_t scale_len, float *out, size_t count);
+
+// pareto: a power law, from scale up.
+int lanerand_pareto_f64(struct lanerand_engine *rng, double scale, double shape, double *out, size_t count);
+
+int lanerand_pareto_f32(struct lanerand_engine *rng, float scale, float shape, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_pareto_each_f64(struct lanerand_engine *rng, const double *scale, size_t scale_len, const double *shape, size_t shape_len, double *out, size_t count);
+
+int lanerand_pareto_each_f32(struct lanerand_engine *rng, const float *scale, size_t scale_len, const float *shape, size_t shape_len, float *out, size_t count);
+
+// lomax: a power law from 0, which is NumPy's pareto.
+int lanerand_lomax_f64(struct lanerand_engine *rng, double scale, double shape, double *out, size_t count);
+
+int lanerand_lomax_f32(struct lanerand_engine *rng, float scale, float shape, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_lomax_each_f64(struct lanerand_engine *rng, const double *scale, size_t scale_len, const double *shape, size_t shape_len, double *out, size_t count);
+
+int lanerand_lomax_each_f32(struct lanerand_engine *rng, const float *scale, size_t scale_len, const float *shape, size_t shape_len, float *out, size_t count);
+
+// rayleigh: lengths of pairs of normals.
+int lanerand_rayleigh_f64(struct lanerand_engine *rng, double scale, double *out, size_t count);
+
+int lanerand_rayleigh_f32(struct lanerand_engine *rng, float scale, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_rayleigh_each_f64(struct lanerand_engine *rng, const double *scale, size_t scale_len, double *out, size_t count);
+
+int lanerand_rayleigh_each_f32(struct lanerand_engine *rng, const float *scale, size_t scale_len, float *out, size_t count);
+
+// triangular: from min to max, with a peak at mode.
+int lanerand_triangular_f64(struct lanerand_engine *rng, double min, double max, double mode, double *out, size_t count);
+
+int lanerand_triangular_f32(struct lanerand_engine *rng, float min, float max, float mode, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_triangular_each_f64(struct lanerand_engine *rng, const double *min, size_t min_len, const double *max, size_t max_len, const double *mode, size_t mode_len, double *out, size_t count);
+
+int lanerand_triangular_each_f32(struct lanerand_engine *rng, const float *min, size_t min_len, const float *max, size_t max_len, const float *mode, size_t mode_len, float *out, size_t count);
+
+// inverse-gaussian: times of first passage.
+int lanerand_inverse_gaussian_f64(struct lanerand_engine *rng, double mean, double shape, double *out, size_t count);
+
+int lanerand_inverse_gaussian_f32(struct lanerand_engine *rng, float mean, float shape, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_inverse_gaussian_each_f64(struct lanerand_engine *rng, const double *mean, size_t mean_len, const double *shape, size_t shape_len, double *out, size_t count);
+
+int lanerand_inverse_gaussian_each_f32(struct lanerand_engine *rng, const float *mean, size_t mean_len, const float *shape, size_t shape_len, float *out, size_t count);
+
+// von-mises: angles, from -pi to pi.
+int lanerand_von_mises_f64(struct lanerand_engine *rng, double mu, double kappa, double *out, size_t count);
+
+int lanerand_von_mises_f32(struct lanerand_engine *rng, float mu, float kappa, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_von_mises_each_f64(struct lanerand_engine *rng, const double *mu, size_t mu_len, const double *kappa, size_t kappa_len, double *out, size_t count);
+
+int lanerand_von_mises_each_f32(struct lanerand_engine *rng, const float *mu, size_t mu_len, const float *kappa, size_t kappa_len, float *out, size_t count);
+
+// fisher-f: ratios of variances.
+int lanerand_fisher_f_f64(struct lanerand_engine *rng, double df1, double df2, double *out, size_t count);
+
+int lanerand_fisher_f_f32(struct lanerand_engine *rng, float df1, float df2, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_fisher_f_each_f64(struct lanerand_engine *rng, const double *df1, size_t df1_len, const double *df2, size_t df2_len, double *out, size_t count);
+
+int lanerand_fisher_f_each_f32(struct lanerand_engine *rng, const float *df1, size_t df1_len, const float *df2, size_t df2_len, float *out, size_t count);
+
+// noncentral-chi-squared: sums of squared normals that have means.
+int lanerand_noncentral_chi_squared_f64(struct lanerand_engine *rng, double df, double noncentrality, double *out, size_t count);
+
+int lanerand_noncentral_chi_squared_f32(struct lanerand_engine *rng, float df, float noncentrality, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_noncentral_chi_squared_each_f64(struct lanerand_engine *rng, const double *df, size_t df_len, const double *noncentrality, size_t noncentrality_len, double *out, size_t count);
+
+int lanerand_noncentral_chi_squared_each_f32(struct lanerand_engine *rng, const float *df, size_t df_len, const float *noncentrality, size_t noncentrality_len, float *out, size_t count);
+
+// truncated-normal: a normal, from low to high.
+int lanerand_truncated_normal_f64(struct lanerand_engine *rng, double mean, double sd, double low, double high, double *out, size_t count);
+
+int lanerand_truncated_normal_f32(struct lanerand_engine *rng, float mean, float sd, float low, float high, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_truncated_normal_each_f64(struct lanerand_engine *rng, const double *mean, size_t mean_len, const double *sd, size_t sd_len, const double *low, size_t low_len, const double *high, size_t high_len, double *out, size_t count);
+
+int lanerand_truncated_normal_each_f32(struct lanerand_engine *rng, const float *mean, size_t mean_len, const float *sd, size_t sd_len, const float *low, size_t low_len, const float *high, size_t high_len, float *out, size_t count);
+
+// histogram: uniform within bins, which are in proportion to their weights.
+int lanerand_histogram_f64(struct lanerand_engine *rng, const double *edges, size_t edges_len, const double *weights, size_t weights_len, double *out, size_t count);
+
+int lanerand_histogram_f32(struct lanerand_engine *rng, const double *edges, size_t edges_len, const double *weights, size_t weights_len, float *out, size_t count);
+
+// piecewise-linear: a density that is linear between points.
+int lanerand_piecewise_linear_f64(struct lanerand_engine *rng, const double *points, size_t points_len, const double *densities, size_t densities_len, double *out, size_t count);
+
+int lanerand_piecewise_linear_f32(struct lanerand_engine *rng, const double *points, size_t points_len, const double *densities, size_t densities_len, float *out, size_t count);
+
 // bits: every bit random.
 int lanerand_bits_u32(struct lanerand_engine *rng, uint32_t *out, size_t count);
 
@@ -491,6 +626,26 @@ int lanerand_geometric_each_u64(struct lanerand_engine *rng, const double *p, si
 
 int lanerand_geometric_each_u32(struct lanerand_engine *rng, const double *p, size_t p_len, uint32_t *out, size_t count);
 
+// negative-binomial: failures before some successes.
+int lanerand_negative_binomial_u64(struct lanerand_engine *rng, double successes, double p, uint64_t *out, size_t count);
+
+int lanerand_negative_binomial_u32(struct lanerand_engine *rng, double successes, double p, uint32_t *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_negative_binomial_each_u64(struct lanerand_engine *rng, const double *successes, size_t successes_len, const double *p, size_t p_len, uint64_t *out, size_t count);
+
+int lanerand_negative_binomial_each_u32(struct lanerand_engine *rng, const double *successes, size_t successes_len, const double *p, size_t p_len, uint32_t *out, size_t count);
+
+// hypergeometric: good items among some drawn without replacement.
+int lanerand_hypergeometric_u64(struct lanerand_engine *rng, uint64_t total, uint64_t good, uint64_t draws, uint64_t *out, size_t count);
+
+int lanerand_hypergeometric_u32(struct lanerand_engine *rng, uint32_t total, uint32_t good, uint32_t draws, uint32_t *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_hypergeometric_each_u64(struct lanerand_engine *rng, const uint64_t *total, size_t total_len, const uint64_t *good, size_t good_len, const uint64_t *draws, size_t draws_len, uint64_t *out, size_t count);
+
+int lanerand_hypergeometric_each_u32(struct lanerand_engine *rng, const uint32_t *total, size_t total_len, const uint32_t *good, size_t good_len, const uint32_t *draws, size_t draws_len, uint32_t *out, size_t count);
+
 // choice: indices from 0, in proportion to their weights.
 int lanerand_choice_u64(struct lanerand_engine *rng, const double *weights, size_t weights_len, uint64_t *out, size_t count);
 
@@ -501,6 +656,36 @@ int lanerand_bernoulli_bool(struct lanerand_engine *rng, double p, bool *out, si
 
 // The same, from arrays of parameters. Each has length 1 or `count`.
 int lanerand_bernoulli_each_bool(struct lanerand_engine *rng, const double *p, size_t p_len, bool *out, size_t count);
+
+// multivariate-normal: correlated normals, from their covariance.
+// It writes row after row, so `count` is rows times their length.
+int lanerand_multivariate_normal_f64(struct lanerand_engine *rng, const double *mean, size_t mean_len, const double *covariance, size_t covariance_len, double *out, size_t count);
+
+int lanerand_multivariate_normal_f32(struct lanerand_engine *rng, const double *mean, size_t mean_len, const double *covariance, size_t covariance_len, float *out, size_t count);
+
+// multivariate-normal-by-factor: correlated normals, from a factor of their covariance.
+// It writes row after row, so `count` is rows times their length.
+int lanerand_multivariate_normal_by_factor_f64(struct lanerand_engine *rng, const double *mean, size_t mean_len, const double *factor, size_t factor_len, double *out, size_t count);
+
+int lanerand_multivariate_normal_by_factor_f32(struct lanerand_engine *rng, const double *mean, size_t mean_len, const double *factor, size_t factor_len, float *out, size_t count);
+
+// dirichlet: shares that sum to 1.
+// It writes row after row, so `count` is rows times their length.
+int lanerand_dirichlet_f64(struct lanerand_engine *rng, const double *alpha, size_t alpha_len, double *out, size_t count);
+
+int lanerand_dirichlet_f32(struct lanerand_engine *rng, const double *alpha, size_t alpha_len, float *out, size_t count);
+
+// multinomial: how many of some trials fall in each cell.
+// It writes row after row, so `count` is rows times their length.
+int lanerand_multinomial_u64(struct lanerand_engine *rng, uint64_t trials, const double *weights, size_t weights_len, uint64_t *out, size_t count);
+
+int lanerand_multinomial_u32(struct lanerand_engine *rng, uint32_t trials, const double *weights, size_t weights_len, uint32_t *out, size_t count);
+
+// unit-sphere: directions: points on the sphere of radius 1.
+// It writes row after row, so `count` is rows times their length.
+int lanerand_unit_sphere_f64(struct lanerand_engine *rng, uint64_t dimensions, double *out, size_t count);
+
+int lanerand_unit_sphere_f32(struct lanerand_engine *rng, uint64_t dimensions, float *out, size_t count);
 
 #ifdef __cplusplus
 }  // extern "C"

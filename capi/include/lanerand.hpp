@@ -207,6 +207,9 @@ public:
         return value;
     }
 
+    // A fill is of whole rows, and a skip counts them. Where there are no rows, this is 1.
+    std::size_t row_len() const { return lanerand_sampler_row_len(sampler_.get()); }
+
     void skip(engine &rng, std::uint64_t count) const {
         check(lanerand_sampler_skip(sampler_.get(), rng.get(), count));
     }

@@ -144,6 +144,162 @@ struct cauchy_distribution : distribution<T> {
     }
 };
 
+// open-unit: uniform, strictly between 0 and 1.
+template <class T = double>
+struct open_unit_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit open_unit_distribution()
+        : distribution<T>("open-unit", {}) {}
+};
+
+// gumbel: maxima.
+template <class T = double>
+struct gumbel_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit gumbel_distribution(detail::exactly<T> location = static_cast<T>(0.0), detail::exactly<T> scale = static_cast<T>(1.0))
+        : distribution<T>("gumbel", {detail::argument(location), detail::argument(scale)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &location = static_cast<T>(0.0), const values<T> &scale = static_cast<T>(1.0)) {
+        detail::fill<T>(rng, "gumbel", {detail::argument(location), detail::argument(scale)}, out);
+    }
+};
+
+// logistic: the log-odds of a uniform.
+template <class T = double>
+struct logistic_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit logistic_distribution(detail::exactly<T> location = static_cast<T>(0.0), detail::exactly<T> scale = static_cast<T>(1.0))
+        : distribution<T>("logistic", {detail::argument(location), detail::argument(scale)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &location = static_cast<T>(0.0), const values<T> &scale = static_cast<T>(1.0)) {
+        detail::fill<T>(rng, "logistic", {detail::argument(location), detail::argument(scale)}, out);
+    }
+};
+
+// pareto: a power law, from scale up.
+template <class T = double>
+struct pareto_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit pareto_distribution(detail::exactly<T> scale, detail::exactly<T> shape)
+        : distribution<T>("pareto", {detail::argument(scale), detail::argument(shape)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &scale, const values<T> &shape) {
+        detail::fill<T>(rng, "pareto", {detail::argument(scale), detail::argument(shape)}, out);
+    }
+};
+
+// lomax: a power law from 0, which is NumPy's pareto.
+template <class T = double>
+struct lomax_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit lomax_distribution(detail::exactly<T> scale, detail::exactly<T> shape)
+        : distribution<T>("lomax", {detail::argument(scale), detail::argument(shape)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &scale, const values<T> &shape) {
+        detail::fill<T>(rng, "lomax", {detail::argument(scale), detail::argument(shape)}, out);
+    }
+};
+
+// rayleigh: lengths of pairs of normals.
+template <class T = double>
+struct rayleigh_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit rayleigh_distribution(detail::exactly<T> scale = static_cast<T>(1.0))
+        : distribution<T>("rayleigh", {detail::argument(scale)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &scale = static_cast<T>(1.0)) {
+        detail::fill<T>(rng, "rayleigh", {detail::argument(scale)}, out);
+    }
+};
+
+// triangular: from min to max, with a peak at mode.
+template <class T = double>
+struct triangular_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit triangular_distribution(detail::exactly<T> min, detail::exactly<T> max, detail::exactly<T> mode)
+        : distribution<T>("triangular", {detail::argument(min), detail::argument(max), detail::argument(mode)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &min, const values<T> &max, const values<T> &mode) {
+        detail::fill<T>(rng, "triangular", {detail::argument(min), detail::argument(max), detail::argument(mode)}, out);
+    }
+};
+
+// inverse-gaussian: times of first passage.
+template <class T = double>
+struct inverse_gaussian_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit inverse_gaussian_distribution(detail::exactly<T> mean, detail::exactly<T> shape)
+        : distribution<T>("inverse-gaussian", {detail::argument(mean), detail::argument(shape)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &mean, const values<T> &shape) {
+        detail::fill<T>(rng, "inverse-gaussian", {detail::argument(mean), detail::argument(shape)}, out);
+    }
+};
+
+// von-mises: angles, from -pi to pi.
+template <class T = double>
+struct von_mises_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit von_mises_distribution(detail::exactly<T> mu, detail::exactly<T> kappa)
+        : distribution<T>("von-mises", {detail::argument(mu), detail::argument(kappa)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &mu, const values<T> &kappa) {
+        detail::fill<T>(rng, "von-mises", {detail::argument(mu), detail::argument(kappa)}, out);
+    }
+};
+
+// fisher-f: ratios of variances.
+template <class T = double>
+struct fisher_f_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit fisher_f_distribution(detail::exactly<T> df1, detail::exactly<T> df2)
+        : distribution<T>("fisher-f", {detail::argument(df1), detail::argument(df2)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &df1, const values<T> &df2) {
+        detail::fill<T>(rng, "fisher-f", {detail::argument(df1), detail::argument(df2)}, out);
+    }
+};
+
+// noncentral-chi-squared: sums of squared normals that have means.
+template <class T = double>
+struct noncentral_chi_squared_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit noncentral_chi_squared_distribution(detail::exactly<T> df, detail::exactly<T> noncentrality)
+        : distribution<T>("noncentral-chi-squared", {detail::argument(df), detail::argument(noncentrality)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &df, const values<T> &noncentrality) {
+        detail::fill<T>(rng, "noncentral-chi-squared", {detail::argument(df), detail::argument(noncentrality)}, out);
+    }
+};
+
+// truncated-normal: a normal, from low to high.
+template <class T = double>
+struct truncated_normal_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit truncated_normal_distribution(detail::exactly<T> mean, detail::exactly<T> sd, detail::exactly<T> low, detail::exactly<T> high)
+        : distribution<T>("truncated-normal", {detail::argument(mean), detail::argument(sd), detail::argument(low), detail::argument(high)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &mean, const values<T> &sd, const values<T> &low, const values<T> &high) {
+        detail::fill<T>(rng, "truncated-normal", {detail::argument(mean), detail::argument(sd), detail::argument(low), detail::argument(high)}, out);
+    }
+};
+
+// histogram: uniform within bins, which are in proportion to their weights.
+template <class T = double>
+struct histogram_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit histogram_distribution(const values<double> &edges, const values<double> &weights)
+        : distribution<T>("histogram", {detail::argument(edges), detail::argument(weights)}) {}
+};
+
+// piecewise-linear: a density that is linear between points.
+template <class T = double>
+struct piecewise_linear_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit piecewise_linear_distribution(const values<double> &points, const values<double> &densities)
+        : distribution<T>("piecewise-linear", {detail::argument(points), detail::argument(densities)}) {}
+};
+
 // bits: every bit random.
 template <class T = std::uint32_t>
 struct bits_distribution : distribution<T> {
@@ -200,6 +356,30 @@ struct geometric_distribution : distribution<T> {
     }
 };
 
+// negative-binomial: failures before some successes.
+template <class T = std::uint64_t>
+struct negative_binomial_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, std::uint64_t, std::uint32_t>);
+    explicit negative_binomial_distribution(double successes, double p)
+        : distribution<T>("negative-binomial", {detail::argument(successes), detail::argument(p)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<double> &successes, const values<double> &p) {
+        detail::fill<T>(rng, "negative-binomial", {detail::argument(successes), detail::argument(p)}, out);
+    }
+};
+
+// hypergeometric: good items among some drawn without replacement.
+template <class T = std::uint64_t>
+struct hypergeometric_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, std::uint64_t, std::uint32_t>);
+    explicit hypergeometric_distribution(detail::exactly<T> total, detail::exactly<T> good, detail::exactly<T> draws)
+        : distribution<T>("hypergeometric", {detail::argument(total), detail::argument(good), detail::argument(draws)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &total, const values<T> &good, const values<T> &draws) {
+        detail::fill<T>(rng, "hypergeometric", {detail::argument(total), detail::argument(good), detail::argument(draws)}, out);
+    }
+};
+
 // choice: indices from 0, in proportion to their weights.
 template <class T = std::uint64_t>
 struct choice_distribution : distribution<T> {
@@ -218,4 +398,44 @@ struct bernoulli_distribution : distribution<T> {
     static void fill_each(engine &rng, Out &&out, const values<double> &p) {
         detail::fill<T>(rng, "bernoulli", {detail::argument(p)}, out);
     }
+};
+
+// multivariate-normal: correlated normals, from their covariance.
+template <class T = double>
+struct multivariate_normal_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit multivariate_normal_distribution(const values<double> &mean, const values<double> &covariance)
+        : distribution<T>("multivariate-normal", {detail::argument(mean), detail::argument(covariance)}) {}
+};
+
+// multivariate-normal-by-factor: correlated normals, from a factor of their covariance.
+template <class T = double>
+struct multivariate_normal_by_factor_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit multivariate_normal_by_factor_distribution(const values<double> &mean, const values<double> &factor)
+        : distribution<T>("multivariate-normal-by-factor", {detail::argument(mean), detail::argument(factor)}) {}
+};
+
+// dirichlet: shares that sum to 1.
+template <class T = double>
+struct dirichlet_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit dirichlet_distribution(const values<double> &alpha)
+        : distribution<T>("dirichlet", {detail::argument(alpha)}) {}
+};
+
+// multinomial: how many of some trials fall in each cell.
+template <class T = std::uint64_t>
+struct multinomial_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, std::uint64_t, std::uint32_t>);
+    explicit multinomial_distribution(detail::exactly<T> trials, const values<double> &weights)
+        : distribution<T>("multinomial", {detail::argument(trials), detail::argument(weights)}) {}
+};
+
+// unit-sphere: directions: points on the sphere of radius 1.
+template <class T = double>
+struct unit_sphere_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit unit_sphere_distribution(std::uint64_t dimensions)
+        : distribution<T>("unit-sphere", {detail::argument(dimensions)}) {}
 };

@@ -5,7 +5,7 @@ use crate::status::{Failure, LANERAND_BAD_ARGUMENT, Result, ensure};
 use lanerand::catalogue::{self, Entry, Kind, Value, ValueType};
 use std::ffi::{c_int, c_void};
 
-/// What is given for a parameter: a number, a number for each value, or a list.
+/// What is given for a parameter: a number, a number for each value, a list or a matrix.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Argument {
@@ -67,7 +67,7 @@ pub(crate) fn array<T: Value>(values: *const T, len: usize) -> Argument {
 
 #[inline]
 pub(crate) fn is_list(kind: Kind) -> bool {
-    matches!(kind, Kind::List)
+    matches!(kind, Kind::List | Kind::Matrix)
 }
 
 #[inline]

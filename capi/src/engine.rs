@@ -116,6 +116,21 @@ pub unsafe extern "C" fn lanerand_skip(
     })
 }
 
+/// The same for `count` rows of `row_len` values, of a distribution such as "dirichlet".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lanerand_skip_rows(
+    rng: Option<&mut Engine>,
+    name: *const c_char,
+    value_type: c_int,
+    row_len: usize,
+    count: u64,
+) -> c_int {
+    run(|| {
+        let (rng, entry) = (&mut present("rng", rng)?.stream, entry(text("name", name)?)?);
+        Ok(entry.try_skip_rows(self::value_type(value_type)?, rng, row_len, count.into())?)
+    })
+}
+
 /// Writes the engine's state, which any machine and any later release can read. `len` must be at
 /// least LANERAND_CHECKPOINT_SIZE.
 #[unsafe(no_mangle)]

@@ -95,8 +95,8 @@ pub(crate) unsafe fn fill_from(
     out: *mut c_void,
     count: usize,
 ) -> Result {
-    if of == ValueType::Bool {
-        // They are cleared first, and after that nothing may fail.
+    if of.size() <= 2 {
+        // `from_uninit` may clear these, and after that nothing may fail.
         check_room(rng, |rng| sampler.try_skip(rng, count as u128))?;
     }
     let out = bytes("out", out, count, of.size())?;

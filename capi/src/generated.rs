@@ -107,6 +107,95 @@ pub const LANERAND_BOOL: c_int = 13;
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_cauchy_each_f64(rng: Option<&mut Engine>, location: *const f64, location_len: usize, scale: *const f64, scale_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "cauchy", &[array(location, location_len), array(scale, scale_len)], out, count) }
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_cauchy_each_f32(rng: Option<&mut Engine>, location: *const f32, location_len: usize, scale: *const f32, scale_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "cauchy", &[array(location, location_len), array(scale, scale_len)], out, count) }
 
+/// open-unit: uniform, strictly between 0 and 1.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_open_unit_f64(rng: Option<&mut Engine>, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "open-unit", [], move || [], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_open_unit_f32(rng: Option<&mut Engine>, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "open-unit", [], move || [], out, count) }
+
+/// gumbel: maxima.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_gumbel_f64(rng: Option<&mut Engine>, location: f64, scale: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "gumbel", [location.to_bits() as _, scale.to_bits() as _], move || [location.into(), scale.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_gumbel_f32(rng: Option<&mut Engine>, location: f32, scale: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "gumbel", [location.to_bits() as _, scale.to_bits() as _], move || [location.into(), scale.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_gumbel_each_f64(rng: Option<&mut Engine>, location: *const f64, location_len: usize, scale: *const f64, scale_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "gumbel", &[array(location, location_len), array(scale, scale_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_gumbel_each_f32(rng: Option<&mut Engine>, location: *const f32, location_len: usize, scale: *const f32, scale_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "gumbel", &[array(location, location_len), array(scale, scale_len)], out, count) }
+
+/// logistic: the log-odds of a uniform.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_logistic_f64(rng: Option<&mut Engine>, location: f64, scale: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "logistic", [location.to_bits() as _, scale.to_bits() as _], move || [location.into(), scale.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_logistic_f32(rng: Option<&mut Engine>, location: f32, scale: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "logistic", [location.to_bits() as _, scale.to_bits() as _], move || [location.into(), scale.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_logistic_each_f64(rng: Option<&mut Engine>, location: *const f64, location_len: usize, scale: *const f64, scale_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "logistic", &[array(location, location_len), array(scale, scale_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_logistic_each_f32(rng: Option<&mut Engine>, location: *const f32, location_len: usize, scale: *const f32, scale_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "logistic", &[array(location, location_len), array(scale, scale_len)], out, count) }
+
+/// pareto: a power law, from scale up.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_pareto_f64(rng: Option<&mut Engine>, scale: f64, shape: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "pareto", [scale.to_bits() as _, shape.to_bits() as _], move || [scale.into(), shape.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_pareto_f32(rng: Option<&mut Engine>, scale: f32, shape: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "pareto", [scale.to_bits() as _, shape.to_bits() as _], move || [scale.into(), shape.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_pareto_each_f64(rng: Option<&mut Engine>, scale: *const f64, scale_len: usize, shape: *const f64, shape_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "pareto", &[array(scale, scale_len), array(shape, shape_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_pareto_each_f32(rng: Option<&mut Engine>, scale: *const f32, scale_len: usize, shape: *const f32, shape_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "pareto", &[array(scale, scale_len), array(shape, shape_len)], out, count) }
+
+/// lomax: a power law from 0, which is NumPy's pareto.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_lomax_f64(rng: Option<&mut Engine>, scale: f64, shape: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "lomax", [scale.to_bits() as _, shape.to_bits() as _], move || [scale.into(), shape.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_lomax_f32(rng: Option<&mut Engine>, scale: f32, shape: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "lomax", [scale.to_bits() as _, shape.to_bits() as _], move || [scale.into(), shape.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_lomax_each_f64(rng: Option<&mut Engine>, scale: *const f64, scale_len: usize, shape: *const f64, shape_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "lomax", &[array(scale, scale_len), array(shape, shape_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_lomax_each_f32(rng: Option<&mut Engine>, scale: *const f32, scale_len: usize, shape: *const f32, shape_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "lomax", &[array(scale, scale_len), array(shape, shape_len)], out, count) }
+
+/// rayleigh: lengths of pairs of normals.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_rayleigh_f64(rng: Option<&mut Engine>, scale: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "rayleigh", [scale.to_bits() as _], move || [scale.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_rayleigh_f32(rng: Option<&mut Engine>, scale: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "rayleigh", [scale.to_bits() as _], move || [scale.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_rayleigh_each_f64(rng: Option<&mut Engine>, scale: *const f64, scale_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "rayleigh", &[array(scale, scale_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_rayleigh_each_f32(rng: Option<&mut Engine>, scale: *const f32, scale_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "rayleigh", &[array(scale, scale_len)], out, count) }
+
+/// triangular: from min to max, with a peak at mode.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_triangular_f64(rng: Option<&mut Engine>, min: f64, max: f64, mode: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "triangular", [min.to_bits() as _, max.to_bits() as _, mode.to_bits() as _], move || [min.into(), max.into(), mode.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_triangular_f32(rng: Option<&mut Engine>, min: f32, max: f32, mode: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "triangular", [min.to_bits() as _, max.to_bits() as _, mode.to_bits() as _], move || [min.into(), max.into(), mode.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_triangular_each_f64(rng: Option<&mut Engine>, min: *const f64, min_len: usize, max: *const f64, max_len: usize, mode: *const f64, mode_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "triangular", &[array(min, min_len), array(max, max_len), array(mode, mode_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_triangular_each_f32(rng: Option<&mut Engine>, min: *const f32, min_len: usize, max: *const f32, max_len: usize, mode: *const f32, mode_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "triangular", &[array(min, min_len), array(max, max_len), array(mode, mode_len)], out, count) }
+
+/// inverse-gaussian: times of first passage.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_inverse_gaussian_f64(rng: Option<&mut Engine>, mean: f64, shape: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "inverse-gaussian", [mean.to_bits() as _, shape.to_bits() as _], move || [mean.into(), shape.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_inverse_gaussian_f32(rng: Option<&mut Engine>, mean: f32, shape: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "inverse-gaussian", [mean.to_bits() as _, shape.to_bits() as _], move || [mean.into(), shape.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_inverse_gaussian_each_f64(rng: Option<&mut Engine>, mean: *const f64, mean_len: usize, shape: *const f64, shape_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "inverse-gaussian", &[array(mean, mean_len), array(shape, shape_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_inverse_gaussian_each_f32(rng: Option<&mut Engine>, mean: *const f32, mean_len: usize, shape: *const f32, shape_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "inverse-gaussian", &[array(mean, mean_len), array(shape, shape_len)], out, count) }
+
+/// von-mises: angles, from -pi to pi.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_von_mises_f64(rng: Option<&mut Engine>, mu: f64, kappa: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "von-mises", [mu.to_bits() as _, kappa.to_bits() as _], move || [mu.into(), kappa.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_von_mises_f32(rng: Option<&mut Engine>, mu: f32, kappa: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "von-mises", [mu.to_bits() as _, kappa.to_bits() as _], move || [mu.into(), kappa.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_von_mises_each_f64(rng: Option<&mut Engine>, mu: *const f64, mu_len: usize, kappa: *const f64, kappa_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "von-mises", &[array(mu, mu_len), array(kappa, kappa_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_von_mises_each_f32(rng: Option<&mut Engine>, mu: *const f32, mu_len: usize, kappa: *const f32, kappa_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "von-mises", &[array(mu, mu_len), array(kappa, kappa_len)], out, count) }
+
+/// fisher-f: ratios of variances.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_fisher_f_f64(rng: Option<&mut Engine>, df1: f64, df2: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "fisher-f", [df1.to_bits() as _, df2.to_bits() as _], move || [df1.into(), df2.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_fisher_f_f32(rng: Option<&mut Engine>, df1: f32, df2: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "fisher-f", [df1.to_bits() as _, df2.to_bits() as _], move || [df1.into(), df2.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_fisher_f_each_f64(rng: Option<&mut Engine>, df1: *const f64, df1_len: usize, df2: *const f64, df2_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "fisher-f", &[array(df1, df1_len), array(df2, df2_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_fisher_f_each_f32(rng: Option<&mut Engine>, df1: *const f32, df1_len: usize, df2: *const f32, df2_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "fisher-f", &[array(df1, df1_len), array(df2, df2_len)], out, count) }
+
+/// noncentral-chi-squared: sums of squared normals that have means.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_chi_squared_f64(rng: Option<&mut Engine>, df: f64, noncentrality: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "noncentral-chi-squared", [df.to_bits() as _, noncentrality.to_bits() as _], move || [df.into(), noncentrality.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_chi_squared_f32(rng: Option<&mut Engine>, df: f32, noncentrality: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "noncentral-chi-squared", [df.to_bits() as _, noncentrality.to_bits() as _], move || [df.into(), noncentrality.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_chi_squared_each_f64(rng: Option<&mut Engine>, df: *const f64, df_len: usize, noncentrality: *const f64, noncentrality_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "noncentral-chi-squared", &[array(df, df_len), array(noncentrality, noncentrality_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_chi_squared_each_f32(rng: Option<&mut Engine>, df: *const f32, df_len: usize, noncentrality: *const f32, noncentrality_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "noncentral-chi-squared", &[array(df, df_len), array(noncentrality, noncentrality_len)], out, count) }
+
+/// truncated-normal: a normal, from low to high.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_truncated_normal_f64(rng: Option<&mut Engine>, mean: f64, sd: f64, low: f64, high: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "truncated-normal", [mean.to_bits() as _, sd.to_bits() as _, low.to_bits() as _, high.to_bits() as _], move || [mean.into(), sd.into(), low.into(), high.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_truncated_normal_f32(rng: Option<&mut Engine>, mean: f32, sd: f32, low: f32, high: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "truncated-normal", [mean.to_bits() as _, sd.to_bits() as _, low.to_bits() as _, high.to_bits() as _], move || [mean.into(), sd.into(), low.into(), high.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_truncated_normal_each_f64(rng: Option<&mut Engine>, mean: *const f64, mean_len: usize, sd: *const f64, sd_len: usize, low: *const f64, low_len: usize, high: *const f64, high_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "truncated-normal", &[array(mean, mean_len), array(sd, sd_len), array(low, low_len), array(high, high_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_truncated_normal_each_f32(rng: Option<&mut Engine>, mean: *const f32, mean_len: usize, sd: *const f32, sd_len: usize, low: *const f32, low_len: usize, high: *const f32, high_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "truncated-normal", &[array(mean, mean_len), array(sd, sd_len), array(low, low_len), array(high, high_len)], out, count) }
+
+/// histogram: uniform within bins, which are in proportion to their weights.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_histogram_f64(rng: Option<&mut Engine>, edges: *const f64, edges_len: usize, weights: *const f64, weights_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "histogram", &[array(edges, edges_len), array(weights, weights_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_histogram_f32(rng: Option<&mut Engine>, edges: *const f64, edges_len: usize, weights: *const f64, weights_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "histogram", &[array(edges, edges_len), array(weights, weights_len)], out, count) }
+
+/// piecewise-linear: a density that is linear between points.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_piecewise_linear_f64(rng: Option<&mut Engine>, points: *const f64, points_len: usize, densities: *const f64, densities_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "piecewise-linear", &[array(points, points_len), array(densities, densities_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_piecewise_linear_f32(rng: Option<&mut Engine>, points: *const f64, points_len: usize, densities: *const f64, densities_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "piecewise-linear", &[array(points, points_len), array(densities, densities_len)], out, count) }
+
 /// bits: every bit random.
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_bits_u32(rng: Option<&mut Engine>, out: *mut u32, count: usize) -> c_int { from_numbers(rng, "bits", [], move || [], out, count) }
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_bits_u8(rng: Option<&mut Engine>, out: *mut u8, count: usize) -> c_int { from_numbers(rng, "bits", [], move || [], out, count) }
@@ -157,6 +246,20 @@ pub const LANERAND_BOOL: c_int = 13;
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_geometric_each_u64(rng: Option<&mut Engine>, p: *const f64, p_len: usize, out: *mut u64, count: usize) -> c_int { from_arrays(rng, "geometric", &[array(p, p_len)], out, count) }
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_geometric_each_u32(rng: Option<&mut Engine>, p: *const f64, p_len: usize, out: *mut u32, count: usize) -> c_int { from_arrays(rng, "geometric", &[array(p, p_len)], out, count) }
 
+/// negative-binomial: failures before some successes.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_negative_binomial_u64(rng: Option<&mut Engine>, successes: f64, p: f64, out: *mut u64, count: usize) -> c_int { from_numbers(rng, "negative-binomial", [successes.to_bits() as _, p.to_bits() as _], move || [successes.into(), p.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_negative_binomial_u32(rng: Option<&mut Engine>, successes: f64, p: f64, out: *mut u32, count: usize) -> c_int { from_numbers(rng, "negative-binomial", [successes.to_bits() as _, p.to_bits() as _], move || [successes.into(), p.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_negative_binomial_each_u64(rng: Option<&mut Engine>, successes: *const f64, successes_len: usize, p: *const f64, p_len: usize, out: *mut u64, count: usize) -> c_int { from_arrays(rng, "negative-binomial", &[array(successes, successes_len), array(p, p_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_negative_binomial_each_u32(rng: Option<&mut Engine>, successes: *const f64, successes_len: usize, p: *const f64, p_len: usize, out: *mut u32, count: usize) -> c_int { from_arrays(rng, "negative-binomial", &[array(successes, successes_len), array(p, p_len)], out, count) }
+
+/// hypergeometric: good items among some drawn without replacement.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_hypergeometric_u64(rng: Option<&mut Engine>, total: u64, good: u64, draws: u64, out: *mut u64, count: usize) -> c_int { from_numbers(rng, "hypergeometric", [total as _, good as _, draws as _], move || [total.into(), good.into(), draws.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_hypergeometric_u32(rng: Option<&mut Engine>, total: u32, good: u32, draws: u32, out: *mut u32, count: usize) -> c_int { from_numbers(rng, "hypergeometric", [total as _, good as _, draws as _], move || [total.into(), good.into(), draws.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_hypergeometric_each_u64(rng: Option<&mut Engine>, total: *const u64, total_len: usize, good: *const u64, good_len: usize, draws: *const u64, draws_len: usize, out: *mut u64, count: usize) -> c_int { from_arrays(rng, "hypergeometric", &[array(total, total_len), array(good, good_len), array(draws, draws_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_hypergeometric_each_u32(rng: Option<&mut Engine>, total: *const u32, total_len: usize, good: *const u32, good_len: usize, draws: *const u32, draws_len: usize, out: *mut u32, count: usize) -> c_int { from_arrays(rng, "hypergeometric", &[array(total, total_len), array(good, good_len), array(draws, draws_len)], out, count) }
+
 /// choice: indices from 0, in proportion to their weights.
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_choice_u64(rng: Option<&mut Engine>, weights: *const f64, weights_len: usize, out: *mut u64, count: usize) -> c_int { from_arrays(rng, "choice", &[array(weights, weights_len)], out, count) }
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_choice_u32(rng: Option<&mut Engine>, weights: *const f64, weights_len: usize, out: *mut u32, count: usize) -> c_int { from_arrays(rng, "choice", &[array(weights, weights_len)], out, count) }
@@ -165,3 +268,28 @@ pub const LANERAND_BOOL: c_int = 13;
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_bernoulli_bool(rng: Option<&mut Engine>, p: f64, out: *mut bool, count: usize) -> c_int { from_numbers(rng, "bernoulli", [p.to_bits() as _], move || [p.into()], out, count) }
 /// The same, from arrays of parameters. Each has length 1 or `count`.
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_bernoulli_each_bool(rng: Option<&mut Engine>, p: *const f64, p_len: usize, out: *mut bool, count: usize) -> c_int { from_arrays(rng, "bernoulli", &[array(p, p_len)], out, count) }
+
+/// multivariate-normal: correlated normals, from their covariance.
+/// It writes row after row, so `count` is rows times their length.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_multivariate_normal_f64(rng: Option<&mut Engine>, mean: *const f64, mean_len: usize, covariance: *const f64, covariance_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "multivariate-normal", &[array(mean, mean_len), array(covariance, covariance_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_multivariate_normal_f32(rng: Option<&mut Engine>, mean: *const f64, mean_len: usize, covariance: *const f64, covariance_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "multivariate-normal", &[array(mean, mean_len), array(covariance, covariance_len)], out, count) }
+
+/// multivariate-normal-by-factor: correlated normals, from a factor of their covariance.
+/// It writes row after row, so `count` is rows times their length.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_multivariate_normal_by_factor_f64(rng: Option<&mut Engine>, mean: *const f64, mean_len: usize, factor: *const f64, factor_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "multivariate-normal-by-factor", &[array(mean, mean_len), array(factor, factor_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_multivariate_normal_by_factor_f32(rng: Option<&mut Engine>, mean: *const f64, mean_len: usize, factor: *const f64, factor_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "multivariate-normal-by-factor", &[array(mean, mean_len), array(factor, factor_len)], out, count) }
+
+/// dirichlet: shares that sum to 1.
+/// It writes row after row, so `count` is rows times their length.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_dirichlet_f64(rng: Option<&mut Engine>, alpha: *const f64, alpha_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "dirichlet", &[array(alpha, alpha_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_dirichlet_f32(rng: Option<&mut Engine>, alpha: *const f64, alpha_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "dirichlet", &[array(alpha, alpha_len)], out, count) }
+
+/// multinomial: how many of some trials fall in each cell.
+/// It writes row after row, so `count` is rows times their length.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_multinomial_u64(rng: Option<&mut Engine>, trials: u64, weights: *const f64, weights_len: usize, out: *mut u64, count: usize) -> c_int { from_arrays(rng, "multinomial", &[array(&trials, 1), array(weights, weights_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_multinomial_u32(rng: Option<&mut Engine>, trials: u32, weights: *const f64, weights_len: usize, out: *mut u32, count: usize) -> c_int { from_arrays(rng, "multinomial", &[array(&trials, 1), array(weights, weights_len)], out, count) }
+
+/// unit-sphere: directions: points on the sphere of radius 1.
+/// It writes row after row, so `count` is rows times their length.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_unit_sphere_f64(rng: Option<&mut Engine>, dimensions: u64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "unit-sphere", [dimensions as _], move || [dimensions.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_unit_sphere_f32(rng: Option<&mut Engine>, dimensions: u64, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "unit-sphere", [dimensions as _], move || [dimensions.into()], out, count) }

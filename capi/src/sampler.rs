@@ -82,7 +82,13 @@ pub unsafe extern "C" fn lanerand_sampler_fill(
     })
 }
 
-/// Moves `rng` on as if `count` values had been filled.
+/// The number of values in a row, which is 1 where there are no rows. For NULL it is 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn lanerand_sampler_row_len(sampler: Option<&Sampler>) -> usize {
+    sampler.map_or(0, |sampler| sampler.any.row_len().unwrap_or(1))
+}
+
+/// Moves `rng` on as if `count` values, or rows, had been filled.
 #[unsafe(no_mangle)]
 pub extern "C" fn lanerand_sampler_skip(
     sampler: Option<&Sampler>,

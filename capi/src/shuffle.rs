@@ -1,7 +1,7 @@
 //! Shuffles, and samples without replacement.
 
 use crate::engine::{Engine, check_room};
-use crate::pointer::{bytes, output, present};
+use crate::pointer::{bytes, extent, input, output, present};
 use crate::status::{ensure, run};
 use std::ffi::{c_int, c_void};
 
@@ -48,6 +48,27 @@ pub unsafe extern "C" fn lanerand_sample_distinct(
         let (rng, out) = (&mut present("rng", rng)?.stream, output("out", out, count)?);
         check_room(rng, |rng| rng.skip_shuffle(population, count as u128))?;
         out.copy_from_slice(&rng.sample_distinct(population, count)?);
+        Ok(())
+    })
+}
+
+/// Writes `count` different indices into `weights`. Each is drawn from those that are left, in
+/// proportion to its weight.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lanerand_sample_weighted(
+    rng: Option<&mut Engine>,
+    weights: *const f64,
+    len: usize,
+    out: *mut u64,
+    count: usize,
+) -> c_int {
+    run(|| {
+        extent("out", out, count, size_of::<u64>())?;
+        let rng = &mut present("rng", rng)?.stream;
+        let chosen = rng.sample_weighted(input("weights", weights, len)?, count)?;
+        for (place, index) in output("out", out, count)?.iter_mut().zip(chosen) {
+            *place = index as u64;
+        }
         Ok(())
     })
 }

@@ -38,6 +38,7 @@ static bool same_place(const lanerand_engine *a, const lanerand_engine *b) {
 static void bad_input_changes_nothing(lanerand_engine *rng, lanerand_engine *twin) {
     double x[4] = {7, 7, 7, 7}, bad[4] = {1, 1, -1, 1}, one = 1;
     bool flags[3] = {true, true, true};
+    uint64_t index = 7;
     uint8_t saved[LANERAND_CHECKPOINT_SIZE];
     lanerand_argument arguments[3] = {{LANERAND_F64, &one, 1}, {LANERAND_F64, bad, 4}, {0, NULL, 0}};
 
@@ -57,6 +58,15 @@ static void bad_input_changes_nothing(lanerand_engine *rng, lanerand_engine *twi
     REFUSED(lanerand_fill(rng, "normal", NULL, 0, LANERAND_U8, x, 4), "one of f64, f32");
     REFUSED(lanerand_fill(rng, "normal", NULL, 0, LANERAND_F64, (char *)x + 1, 2), "aligned");
     REFUSED(lanerand_fill(rng, "normal", arguments, 3, LANERAND_F64, x, 4), "at most 2");
+    REFUSED(lanerand_unit_sphere_f64(rng, 3, x, 4), "whole rows of 3");
+    REFUSED(lanerand_unit_sphere_f64(rng, UINT64_MAX, x, 4), "dimensions must be");
+    REFUSED(lanerand_multivariate_normal_f64(rng, bad, 2, bad, 3, x, 4), "covariance must have length 4");
+    REFUSED(lanerand_multivariate_normal_f64(rng, bad, 2, bad, 4, x, 4), "symmetric");
+    REFUSED(lanerand_histogram_f64(rng, bad, 4, bad, 3, x, 4), "edge");
+    REFUSED(lanerand_skip(rng, "dirichlet", LANERAND_F64, 1), "without rows");
+    REFUSED(lanerand_skip_rows(rng, "dirichlet", LANERAND_F64, 0, 1), "row_len must be");
+    REFUSED(lanerand_sample_weighted(rng, bad, 4, &index, 1), "weight at index 2");
+    REFUSED(lanerand_sample_weighted(rng, bad, 2, NULL, 1), "out is null");
     REFUSED(lanerand_shuffle(rng, x, SIZE_MAX / 2, 8), "no array can have");
     REFUSED(lanerand_shuffle(rng, x, 4, 0), "size must be");
     REFUSED(lanerand_sin_cos_f64(x, x + 1, 3), "overlap");
@@ -76,18 +86,20 @@ static void bad_input_changes_nothing(lanerand_engine *rng, lanerand_engine *twi
     FAILS(lanerand_restore(rng, saved, sizeof saved), LANERAND_BAD_CHECKPOINT, "altered");
 
     OK(lanerand_normal_f64(rng, 0, 1, NULL, 0));
-    CHECK(same_place(rng, twin) && x[0] == 7 && x[3] == 7 && flags[0]);
+    CHECK(same_place(rng, twin) && x[0] == 7 && x[3] == 7 && flags[0] && index == 7);
 }
 
 static void the_end_of_the_stream_is_a_status(lanerand_engine *rng, lanerand_engine *twin) {
     bool flags[2] = {true, true};
     uint64_t word;
+    uint8_t byte = 7;
     for (int i = 0; i < 64; i++) OK(lanerand_skip(rng, "bits", LANERAND_U64, UINT64_C(1) << 63));
     FAILS(lanerand_bits_u64(rng, &word, 1), LANERAND_END_OF_STREAM, "end of the stream");
+    FAILS(lanerand_bits_u8(rng, &byte, 1), LANERAND_END_OF_STREAM, "end of");
     FAILS(lanerand_bernoulli_bool(rng, 0.5, flags, 2), LANERAND_END_OF_STREAM, "end of");
     FAILS(lanerand_shuffle(rng, flags, 2, 1), LANERAND_END_OF_STREAM, "end of");
     FAILS(lanerand_sample_distinct(rng, 5, &word, 1), LANERAND_END_OF_STREAM, "end of");
-    CHECK(flags[0] && !same_place(rng, twin));
+    CHECK(flags[0] && byte == 7 && !same_place(rng, twin));
 }
 
 static void every_route_gives_the_same_values(lanerand_engine *rng, lanerand_engine *twin) {
@@ -109,6 +121,20 @@ static void every_route_gives_the_same_values(lanerand_engine *rng, lanerand_eng
     OK(lanerand_sampler_fill(choice, rng, LANERAND_U32, part, 60));
     CHECK(!memcmp(part, whole + 40, sizeof part));
     lanerand_sampler_free(choice);
+}
+
+static void rows_are_skipped_whole(lanerand_engine *rng, lanerand_engine *twin) {
+    float whole[30], last[3];
+    double alpha[] = {0.5, 1, 2};
+    lanerand_argument list = {LANERAND_F64, alpha, 3};
+    lanerand_sampler *dirichlet = lanerand_sampler_new("dirichlet", LANERAND_F32, &list, 1);
+    CHECK(lanerand_sampler_row_len(dirichlet) == 3 && lanerand_sampler_row_len(NULL) == 0);
+    OK(lanerand_dirichlet_f32(rng, alpha, 3, whole, 30));
+    OK(lanerand_skip_rows(twin, "dirichlet", LANERAND_F32, 3, 4));
+    OK(lanerand_sampler_skip(dirichlet, twin, 5));
+    OK(lanerand_sampler_fill(dirichlet, twin, LANERAND_F32, last, 3));
+    CHECK(!memcmp(last, whole + 27, sizeof last) && same_place(rng, twin));
+    lanerand_sampler_free(dirichlet);
 }
 
 static void parameters_may_be_overwritten(lanerand_engine *rng, lanerand_engine *twin) {
@@ -212,7 +238,7 @@ int main(void) {
     void (*tests[])(lanerand_engine *, lanerand_engine *) = {
         bad_input_changes_nothing,     the_end_of_the_stream_is_a_status,
         parameters_may_be_overwritten, every_route_gives_the_same_values,
-        a_shuffle_ignores_the_size,
+        a_shuffle_ignores_the_size,    rows_are_skipped_whole,
     };
     for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
         lanerand_engine *rng = lanerand_new(i), *twin = lanerand_clone(rng);

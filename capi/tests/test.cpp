@@ -33,6 +33,20 @@ static void distributions_fill_any_range_as_in_c() {
     assert(x == expected && x[0] > 0);
 }
 
+static void rows_fill_a_flat_range() {
+    lr::engine rng(1);
+    std::array<double, 6> x;
+    const lr::multivariate_normal_distribution twins({0, 0}, {1, 1, 1, 1});
+    twins.fill(rng, x);
+    assert(twins.row_len() == 2 && x[4] == x[5] && x[3] != x[4]);
+    lr::unit_sphere_distribution(1).fill(rng, x);
+    assert(x[5] * x[5] == 1);
+    std::array<std::uint32_t, 3> cells;
+    lr::multinomial_distribution<std::uint32_t>(10, {0, 1, 0}).fill(rng, cells);
+    assert(cells[1] == 10);
+    assert(lr::histogram_distribution({0, 1, 2}, {0, 1})(rng) >= 1);
+}
+
 static void engines_are_values_and_errors_are_exceptions() {
     lr::engine rng = lr::engine::from_text("run 7", "lfg").stream(2), other = lr::engine::from_os();
     assert(rng.checkpoint() != other.checkpoint());
@@ -107,6 +121,7 @@ static void sobol_points_become_paths() {
 
 int main() {
     distributions_fill_any_range_as_in_c();
+    rows_fill_a_flat_range();
     engines_are_values_and_errors_are_exceptions();
     bit_generators_follow_their_sources();
     sobol_points_become_paths();

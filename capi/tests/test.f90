@@ -23,6 +23,9 @@ program test
   call lanerand_check(lanerand_normal_each_f32(rng, means, 12_c_size_t, [0.0], 1_c_size_t, table, 12_c_size_t))
   if (any(nint(table(:, 2)) /= [4, 5, 6])) error stop 'each'
 
+  call lanerand_check(lanerand_dirichlet_f32(rng, [1d0, 2d0, 3d0], 3_c_size_t, table, 12_c_size_t))
+  if (any(abs(sum(table, dim=1) - 1) > 1e-6)) error stop 'rows'
+
   call lanerand_check(lanerand_int_i32(rng, -1, 4, dice, 100_c_size_t))
   if (minval(dice) /= -1 .or. maxval(dice) /= 4) error stop 'int'
   dice = [(i, i = 1, 100)]

@@ -50,6 +50,18 @@ fn fills_of_every_form_follow_each_other_as_in_rust() {
     same!(lanerand_choice_u64(weights.as_ptr(), 3), Choice::new(&weights));
     same!(lanerand_choice_u64(weights.as_ptr(), 1), Choice::new(&weights[..1]));
 
+    same!(lanerand_open_unit_f32(), Some(OpenUnit::new()));
+    same!(
+        lanerand_truncated_normal_f32(1.0, 2.0, 3.0, 4.0),
+        TruncatedNormal::new(1.0, 2.0, 3.0, 4.0)
+    );
+    same!(lanerand_hypergeometric_u32(50, 20, 7), Hypergeometric::new(50, 20, 7));
+    let edges = [0.0, 1.0, 3.0, 4.0];
+    same!(
+        lanerand_histogram_f32(edges.as_ptr(), 4, weights.as_ptr(), 3),
+        Tabulated::histogram(&edges, &weights)
+    );
+
     let shapes = Vec::from_iter((1..=LEN).map(|i| i as f64 / 100.0));
     let (mut out, mut expected) = ([0.0; LEN], [0.0; LEN]);
     Gamma::mixed(&shapes[..], 2.0).unwrap().fill(&mut rng, &mut expected).unwrap();
@@ -72,9 +84,36 @@ fn fills_of_every_form_follow_each_other_as_in_rust() {
     c!(lanerand_sample_distinct(Some(&mut ours), 1 << 40, chosen.as_mut_ptr(), 9));
     assert_eq!(chosen[..], rng.sample_distinct(1 << 40, 9).unwrap());
 
+    c!(lanerand_sample_weighted(Some(&mut ours), shapes.as_ptr(), LEN, chosen.as_mut_ptr(), 9));
+    assert_eq!(chosen.map(|index| index as usize)[..], rng.sample_weighted(&shapes, 9).unwrap());
+
     let mut checkpoint = [0; LANERAND_CHECKPOINT_SIZE];
     c!(lanerand_checkpoint(Some(&ours), checkpoint.as_mut_ptr(), checkpoint.len()));
     assert_eq!(checkpoint[..], rng.checkpoint());
+}
+
+#[test]
+fn rows_are_those_of_rust() {
+    let (mut ours, mut rng) = (lanerand_new(7).unwrap(), Engine::new(7));
+    macro_rules! same {
+        ($function:ident($($argument:expr),*), $distribution:expr) => {
+            let expected = $distribution.unwrap().par_vec(&mut rng, LEN).unwrap();
+            let mut out = bytemuck::zeroed_vec(expected.len());
+            c!($function(Some(&mut ours), $($argument,)* out.as_mut_ptr(), out.len()));
+            assert_eq!(out, expected, stringify!($function));
+        };
+    }
+    let (list, matrix) = ([1.0, 2.0], [4.0, 0.8, 0.8, 1.0]);
+    // A list or a matrix of one element must not be taken for a number.
+    for len in [2, 1] {
+        let (list, matrix) = (&list[..len], &matrix[..len * len]);
+        same!(
+            lanerand_multivariate_normal_f32(list.as_ptr(), len, matrix.as_ptr(), len * len),
+            MultivariateNormal::new(list, matrix)
+        );
+        same!(lanerand_multinomial_u32(9, list.as_ptr(), len), Multinomial::new(9, list));
+        same!(lanerand_unit_sphere_f64(len as u64), UnitSphere::new(len));
+    }
 }
 
 #[test]

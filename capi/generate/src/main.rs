@@ -48,12 +48,13 @@ fn identifier(entry: &Entry) -> String {
 }
 
 fn is_list(kind: Kind) -> bool {
-    matches!(kind, Kind::List)
+    matches!(kind, Kind::List | Kind::Matrix)
 }
 
 /// Whether each value can have its own parameters.
 fn can_vary(entry: &Entry) -> bool {
-    !entry.parameters.is_empty() && !entry.parameters.iter().any(|p| is_list(p.kind))
+    let has_list = entry.parameters.iter().any(|parameter| is_list(parameter.kind));
+    !(entry.parameters.is_empty() || has_list || entry.has_rows)
 }
 
 /// The entry's types that standard C has, which are all but those of 128 bits.

@@ -27,6 +27,9 @@ use std::ffi::c_int;
     }
     for entry in catalogue::entries() {
         text += &format!("\n/// {}: {}.\n", entry.name, entry.summary);
+        if entry.has_rows {
+            text += "/// It writes row after row, so `count` is rows times their length.\n";
+        }
         text.extend(standard_types(entry).map(|of| function(entry, of, false)));
         if can_vary(entry) {
             text += "/// The same, from arrays of parameters. Each has length 1 or `count`.\n";
