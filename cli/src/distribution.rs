@@ -1,11 +1,12 @@
 //! The flags that choose a distribution. They and their help are made from the library's catalogue.
 
-use crate::number::{float, list};
+use crate::number::table;
 use crate::value::{Value, with_type};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use lanerand::catalogue::{self, AnySampler, Argument, Entry, Kind, Parameter, ValueType};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 
 /// A distribution as it was asked for.
 #[derive(Args)]
@@ -46,10 +47,18 @@ impl Distribution {
 }
 
 fn read<'a>(text: &str, kind: Kind, of: ValueType, room: &'a mut Vec<f64>) -> Result<Argument<'a>> {
-    if kind != Kind::List {
+    if !matches!(kind, Kind::List | Kind::Matrix) {
         return with_type!(kind.element_type(of), T => T::read(text));
     }
-    *room = list(text, float)?;
+    let rows = match text.strip_prefix('@') {
+        Some(path) => table(&fs::read_to_string(path).context(format!("cannot read {path}"))?)?,
+        None => table(text)?,
+    };
+    if let (Kind::Matrix, len @ 2..) = (kind, rows.len()) {
+        let is_square = rows.iter().all(|row| row.len() == len);
+        ensure!(is_square, "a matrix of {len} rows must have {len} numbers in each");
+    }
+    *room = rows.concat();
     Ok(room[..].into())
 }
 
@@ -67,6 +76,7 @@ fn help() -> String {
     let usage = |parameter: &Parameter| match (parameter.default, parameter.kind) {
         (Some(default), _) => format!("--{} {default} ", flag(parameter.name)),
         (None, Kind::List) => format!("--{} X,X,... ", flag(parameter.name)),
+        (None, Kind::Matrix) => format!("--{} 'X,X;X,X' ", flag(parameter.name)),
         (None, _) => format!("--{} X ", flag(parameter.name)),
     };
     let width = catalogue::entries().map(|entry| entry.name.len()).max().unwrap_or(0);

@@ -11,13 +11,19 @@ use std::io::{self, Write};
 
 #[derive(Args)]
 pub struct Histogram {
-    /// How many values
+    /// How many values, or rows
     #[arg(long, short = 'n', value_name = "N", default_value = "1e6", value_parser = integer::<u64>, allow_hyphen_values = true)]
     count: u64,
     /// The most bins to draw, apart from one for each tail
     #[arg(long, value_name = "N", default_value = "20", value_parser = integer::<usize>, allow_hyphen_values = true)]
     bins: usize,
+    /// Which value of each row to draw, from 0, if the distribution has rows
+    #[arg(long, value_name = "J", default_value = "0", value_parser = integer::<usize>, allow_hyphen_values = true)]
+    column: usize,
 }
+
+/// How many values the bins are fitted to.
+const FIRST_SAMPLE: usize = 1 << 16;
 
 impl Consumer for Histogram {
     fn consume<T: Value>(self, source: &mut dyn Source<T>) -> Result<()> {
@@ -27,12 +33,24 @@ impl Consumer for Histogram {
             "bins must be from 1 to 1000, but is {}",
             self.bins
         );
-        let (count, mut tally) = (source.start(Some(self.count.into()))?, None);
-        for_each_chunk(source, count, true, |values| {
-            tally.get_or_insert_with(|| Tally::fitted_to(values, self.bins)).add(values);
+        let (column, columns) = (self.column, source.columns().unwrap_or(1));
+        ensure!(column < columns, "column must be below {columns}, but is {column}");
+        let count = source.start(Some(self.count.into()))?;
+        let (mut tally, mut waiting, mut left) = (None, Vec::new(), count);
+        for_each_chunk(source, count, true, |rows| {
+            waiting.extend(rows.chunks_exact(columns).map(|row| row[column]));
+            left -= (rows.len() / columns) as u128;
+            if waiting.len() >= FIRST_SAMPLE || left == 0 {
+                tally.get_or_insert_with(|| Tally::fitted_to(&waiting, self.bins)).add(&waiting);
+                waiting.clear();
+            }
             Ok(())
         })?;
-        Ok(tally.expect("there is a value").without_short_tails().draw(&mut io::stdout().lock())?)
+        let out = &mut io::stdout().lock();
+        if columns > 1 {
+            writeln!(out, "column {column} of 0 to {}", columns - 1)?;
+        }
+        Ok(tally.expect("there is a value").without_short_tails().draw(out)?)
     }
 }
 
@@ -53,7 +71,7 @@ impl<T: Value> Tally<T> {
     /// Bins for all but the far tails of a first sample.
     fn fitted_to(sample: &[T], bins: usize) -> Self {
         let mut sorted: Vec<T> =
-            sample.iter().copied().filter(|x| x.to_f64().is_finite()).take(1 << 16).collect();
+            sample.iter().copied().filter(|x| x.to_f64().is_finite()).take(FIRST_SAMPLE).collect();
         sorted.sort_unstable_by(|a, b| a.partial_cmp(b).expect("no value is NaN"));
         let quantiles = |one_in: usize| {
             let (cut, zero) = (sorted.len() / one_in, T::zeroed());

@@ -92,6 +92,17 @@ pub fn list<T>(text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> 
         .collect()
 }
 
+/// Lists of floats, between semicolons, on lines of their own, or in brackets as Python prints them.
+pub fn table(text: &str) -> Result<Vec<Vec<f64>>> {
+    let text = text.replace("],", ";").replace(['[', ']'], "");
+    let rows = Vec::from_iter(text.split([';', '\n']).filter(|row| !row.trim().is_empty()));
+    let read = |(i, row): (usize, &&str)| match rows.len() {
+        1 => list(row, float),
+        _ => list(row, float).with_context(|| format!("in row {i}")),
+    };
+    rows.iter().enumerate().map(read).collect()
+}
+
 fn not_a_number(text: &str) -> BadNumber {
     BadNumber(format!("{text:?} is not a number"))
 }

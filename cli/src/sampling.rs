@@ -53,12 +53,16 @@ impl Machine {
 }
 
 impl Sampling {
-    /// Gives `consumer` the values, in rows of `columns` if that is set.
+    /// Gives `consumer` the values, in rows of `columns` if that is set, or else in their own.
     pub fn feed(self, columns: Option<usize>, consumer: impl Consumer) -> Result<()> {
-        if let Some(columns) = columns.filter(|columns| !(1..=1_000_000).contains(columns)) {
-            bail!("columns must be from 1 to 1e6, but is {columns}");
-        }
         self.distribution.with_sampler(|sampler| {
+            if let (Some(columns), Some(len)) = (columns, sampler.row_len()) {
+                ensure!(columns == len, "--columns is {columns}, but these rows have {len} values");
+            }
+            let columns = columns.or(sampler.row_len());
+            if let Some(columns) = columns.filter(|columns| !(1..=1_000_000).contains(columns)) {
+                bail!("columns must be from 1 to 1e6, but is {columns}");
+            }
             self.machine.start_threads()?;
             let (engine, drawn_seed) = self.seed.engine()?;
             let engine = self.machine.on_backend(engine)?;
@@ -80,8 +84,9 @@ impl Samples<'_> {
     /// The engine as it will be after `count` values or rows.
     fn after(&self, count: u128) -> Result<Engine, lanerand::Error> {
         let mut engine = self.engine.clone();
-        let values = count.saturating_mul(self.columns.unwrap_or(1) as u128);
-        self.sampler.try_skip(&mut engine, values).map(|()| engine)
+        // A sampler of rows counts them itself.
+        let steps = self.columns.unwrap_or(1) / self.sampler.row_len().unwrap_or(1);
+        self.sampler.try_skip(&mut engine, count.saturating_mul(steps as u128)).map(|()| engine)
     }
 }
 

@@ -30,11 +30,17 @@ enum Sink {
 impl Destination {
     /// Standard output, if there is no path or it is `-`.
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path.filter(|path| *path != "-") else {
-            return Ok(Self { sink: Sink::Stdout(io::stdout()), name: "standard output".into() });
-        };
-        let name = path.display().to_string();
-        Ok(Self { sink: Sink::open(path).with_context(|| failure(&name))?, name })
+        let path = path.filter(|path| *path != "-");
+        let name = path.map_or("standard output".into(), |path| path.display().to_string());
+        let sink = path.map_or(Ok(Sink::Stdout(io::stdout())), Sink::open);
+        let sink = sink.with_context(|| failure(&name))?;
+        #[cfg(target_os = "linux")]
+        match &sink {
+            Sink::Stdout(out) => widen_pipe(out),
+            Sink::Direct(file) => widen_pipe(file),
+            Sink::Replacement(_) => {}
+        }
+        Ok(Self { sink, name })
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -65,6 +71,16 @@ impl Destination {
             Sink::Replacement(replacement) => replacement.commit(),
         }
         .with_context(|| failure(&self.name))
+    }
+}
+
+/// With the usual 64 KiB, a writer and its reader spend most of their time waiting for each other.
+#[cfg(target_os = "linux")]
+fn widen_pipe(out: impl std::os::fd::AsFd) {
+    const BYTES: usize = 256 << 10;
+    if rustix::pipe::fcntl_getpipe_size(&out).is_ok_and(|bytes| bytes < BYTES) {
+        // A refusal costs only speed.
+        let _ = rustix::pipe::fcntl_setpipe_size(&out, BYTES);
     }
 }
 
