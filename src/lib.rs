@@ -42,6 +42,8 @@
 
 #[cfg(target_endian = "big")]
 compile_error!("lanerand reads its byte stream as little-endian words, which this target lacks");
+#[cfg(all(target_arch = "x86", not(target_feature = "sse2")))]
+compile_error!("lanerand needs SSE2 on x86: x87 floats round twice, and would give other values");
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]

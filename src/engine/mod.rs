@@ -68,10 +68,13 @@ impl Engine {
 
     /// Seeded by the operating system. Save a [`checkpoint`](Self::checkpoint) to repeat the run.
     ///
+    /// `wasm32-unknown-unknown` lacks this. There, give [`from_bytes`](Self::from_bytes) a seed from
+    /// the host.
+    ///
     /// # Errors
     ///
     /// If the system has no randomness to give.
-    #[cfg(feature = "std")]
+    #[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
     pub fn from_os(generator: Generator) -> Result<Self, Error> {
         let mut seed = [0; 32];
         getrandom::fill(&mut seed).map_err(|error| Error::Entropy(alloc::format!("{error}")))?;

@@ -24,13 +24,14 @@ fn points<T: Real + Float>(sobol: &mut Sobol, count: usize) -> Vec<T> {
 fn plain_points_are_those_of_scipy() {
     let mut widest = Sobol::unscrambled(Sobol::MAX_DIMENSIONS).unwrap();
     for line in include_str!("../data/scipy-sobol.txt").lines() {
-        let numbers: Vec<usize> = line.split(' ').map(|word| word.parse().unwrap()).collect();
+        let numbers: Vec<u64> = line.split(' ').map(|word| word.parse().unwrap()).collect();
         let [dimensions, first, count, expected] = numbers[..] else { panic!("{line}") };
+        let (dimensions, count) = (dimensions as usize, count as usize);
         let mut own =
             (dimensions < widest.dimensions()).then(|| Sobol::unscrambled(dimensions).unwrap());
         let sobol = own.as_mut().unwrap_or(&mut widest);
         sobol.reset();
-        sobol.skip(first as u64).unwrap();
+        sobol.skip(first).unwrap();
         let singles = points::<f32>(&mut sobol.clone(), count);
         let doubles = points::<f64>(sobol, count);
         let checksum = doubles.iter().fold(0, |sum, value| {
@@ -134,6 +135,7 @@ fn golden_values_are_unchanged() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "there are no threads")]
 fn threads_and_large_buffers_change_nothing() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
     // The last is larger than most caches. Only its first fill meets fresh pages.
