@@ -15,7 +15,8 @@ const PIECES_PER_THREAD: usize = 8;
 /// How long to make the pieces of `len` values that cost `cost` each, when starting a piece costs
 /// `start_cost`. Gives `len` if threads would not pay.
 pub fn piece_len(len: usize, cost: usize, start_cost: usize) -> usize {
-    let work = len.saturating_mul(cost);
+    // A fuzzer gets through more inputs if short fills are cut up as long ones are.
+    let work = len.saturating_mul(cost).saturating_mul(if cfg!(fuzzing) { 64 } else { 1 });
     let affordable = work / WAKE_COST.saturating_add(start_cost);
     if affordable < 2 {
         return len;

@@ -1,4 +1,4 @@
-//! Runs of operations, on every backend, against the scalar reference.
+//! Runs of operations, on every entry of the catalogue and every backend, against the scalar reference.
 #![no_main]
 
 use arbitrary::Unstructured;
@@ -9,7 +9,5 @@ use std::sync::LazyLock;
 static BACKENDS: LazyLock<Vec<Backend>> = LazyLock::new(|| backends("fuzzing"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for &backend in BACKENDS.iter() {
-        let _ = scenarios::against_reference(&mut Unstructured::new(bytes), &[backend]);
-    }
+    let _ = scenarios::against_reference(&mut Unstructured::new(bytes), &BACKENDS);
 });

@@ -2,7 +2,9 @@
 
 use rand_xoshiro::Xoshiro128StarStar;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use std::array::from_fn;
 use std::collections::VecDeque;
+use std::iter::successors;
 use std::sync::LazyLock;
 
 fn words(bits: u128) -> [u32; 4] {
@@ -21,7 +23,7 @@ pub fn threefry(key: u128, counter: u128) -> u128 {
     let mut x = words(counter);
     for round in 0..=20 {
         if round % 4 == 0 {
-            x = std::array::from_fn(|i| x[i].wrapping_add(key[(round / 4 + i) % 5]));
+            x = from_fn(|i| x[i].wrapping_add(key[(round / 4 + i) % 5]));
             x[3] = x[3].wrapping_add(round as u32 / 4);
         }
         if round < 20 {
@@ -83,16 +85,20 @@ pub fn lagged(history: &mut VecDeque<u64>, short_lags: &[usize]) -> u64 {
 
 const LAGS: [usize; 3] = [58, 119, 179];
 
-/// Moves a history by `steps`, as a combination of its next 256 shifts.
+/// Moves each history by `steps`, as a combination of its next 256 shifts.
 fn lagged_jump(histories: &mut [VecDeque<u64>], steps: u128) {
-    let multiply = |a: &[u64], b: &[u64]| {
-        let mut product = vec![0_u64; 512];
-        for (i, x) in a.iter().enumerate().filter(|(_, x)| **x != 0) {
-            product[i..]
-                .iter_mut()
-                .zip(b)
-                .for_each(|(sum, y)| *sum = sum.wrapping_add(x.wrapping_mul(*y)));
+    /// The coefficients of t^0 to t^255, modulo the recurrence.
+    type Polynomial = Vec<u64>;
+    fn add_multiple(sum: &mut [u64], times: u64, terms: &[u64]) {
+        if times != 0 {
+            sum.iter_mut()
+                .zip(terms)
+                .for_each(|(sum, x)| *sum = sum.wrapping_add(x.wrapping_mul(times)));
         }
+    }
+    fn multiply(a: &[u64], b: &[u64]) -> Polynomial {
+        let mut product = vec![0; 512];
+        (0..a.len()).for_each(|i| add_multiple(&mut product[i..], a[i], b));
         while product.len() > 256 {
             let (top, degree) = (product.pop().unwrap(), product.len());
             for lag in [58, 119, 179, 256] {
@@ -100,21 +106,22 @@ fn lagged_jump(histories: &mut [VecDeque<u64>], steps: u128) {
             }
         }
         product
-    };
-    let mut power = vec![1];
-    for bit in (0..128).rev() {
-        power =
-            multiply(&multiply(&power, &power), if steps >> bit & 1 == 1 { &[0, 1] } else { &[1] });
     }
+    /// t^(digit 16^place), by place and digit.
+    static POWERS: LazyLock<Vec<Vec<Polynomial>>> = LazyLock::new(|| {
+        let digits = |unit: &[u64]| {
+            Vec::from_iter(successors(Some(vec![1]), |power| Some(multiply(power, unit))).take(17))
+        };
+        successors(Some(digits(&[0, 1])), |lower| Some(digits(&lower[16]))).take(17).collect()
+    });
+    let factors =
+        POWERS.iter().zip(0..).map(|(digits, place)| &digits[(steps >> (4 * place)) as usize % 16]);
+    let power = factors.fold(vec![1], |power, factor| multiply(factor, &power));
     for history in histories {
-        let mut sum = VecDeque::from([0_u64; 256]);
-        for times in &power {
-            sum.iter_mut()
-                .zip(&*history)
-                .for_each(|(sum, x)| *sum = sum.wrapping_add(x.wrapping_mul(*times)));
-            lagged(history, &LAGS);
-        }
-        *history = sum;
+        let (mut terms, mut sum) = (Vec::from(history.clone()), vec![0; 256]);
+        terms.extend((0..256).map(|_| lagged(history, &LAGS)));
+        (0..256).for_each(|i| add_multiple(&mut sum, power[i], &terms[i..]));
+        *history = sum.into();
     }
 }
 
@@ -124,13 +131,11 @@ fn xoshiro_jump(state: u128, steps: u128) -> u128 {
         (0..128).filter(|bit| vector >> bit & 1 == 1).fold(0, |sum, bit| sum ^ matrix[bit])
     }
     static POWERS: LazyLock<Vec<[u128; 128]>> = LazyLock::new(|| {
-        let step = std::array::from_fn(|bit| {
+        let step = from_fn(|bit| {
             let [a, b, c, d] = words(1 << bit);
             join([a ^ d ^ b, b ^ c ^ a, c ^ a ^ b << 9, (d ^ b).rotate_left(11)])
         });
-        std::iter::successors(Some(step), |m| Some(m.map(|column| times(m, column))))
-            .take(64)
-            .collect()
+        successors(Some(step), |m| Some(m.map(|column| times(m, column)))).take(64).collect()
     });
     (0..64).filter(|bit| steps >> bit & 1 == 1).fold(state, |state, bit| times(&POWERS[bit], state))
 }
@@ -159,20 +164,19 @@ impl Stream {
 
     /// The little-endian number in `len` bytes.
     pub fn read(&mut self, address: u128, len: usize) -> u128 {
-        (0..len as u128).fold(0, |bits, i| bits | u128::from(self.byte(address + i)) << (8 * i))
-    }
-
-    fn byte(&mut self, address: u128) -> u8 {
         let (row, oldest) = (address / 256, self.next_row - self.recent.len() as u128 / 256);
         if self.lanes.is_none() || row < oldest || row > self.next_row + 1024 {
             self.next_row = if self.generator == 1 { row - row % 1024 } else { row };
             self.lanes = Some(self.lanes_at(self.next_row));
             self.recent.clear();
         }
-        while self.next_row <= row {
+        while 256 * self.next_row < address + len as u128 {
             self.step();
         }
-        self.recent[self.recent.len() - (256 * self.next_row - address) as usize]
+        let (start, mut bytes) =
+            (self.recent.len() - (256 * self.next_row - address) as usize, [0; 16]);
+        bytes[..len].copy_from_slice(&self.recent[start..][..len]);
+        u128::from_le_bytes(bytes)
     }
 
     fn lanes_at(&self, row: u128) -> Lanes {
@@ -208,14 +212,12 @@ impl Stream {
             self.lanes = Some(self.lanes_at(self.next_row));
         }
         self.recent.drain(..self.recent.len().saturating_sub(256));
-        for i in 0..64 {
-            let word = match self.lanes.as_mut().unwrap() {
-                Lanes::Sfc32(lanes) => sfc32(&mut lanes[i]),
-                Lanes::Xoshiro(lanes) => lanes[i].next_u32(),
-                Lanes::Lagged(lanes) => (lagged(&mut lanes[i % 8], &LAGS) >> 32) as u32,
-            };
-            self.recent.extend(word.to_le_bytes());
-        }
+        let row: [u32; 64] = match self.lanes.as_mut().unwrap() {
+            Lanes::Sfc32(lanes) => from_fn(|i| sfc32(&mut lanes[i])),
+            Lanes::Xoshiro(lanes) => from_fn(|i| lanes[i].next_u32()),
+            Lanes::Lagged(lanes) => from_fn(|i| (lagged(&mut lanes[i % 8], &LAGS) >> 32) as u32),
+        };
+        self.recent.extend_from_slice(row.map(u32::to_le_bytes).as_flattened());
         self.next_row += 1;
     }
 }

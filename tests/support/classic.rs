@@ -1,5 +1,6 @@
 //! A run of operations on a classic generator, which bytes describe.
 
+use super::SHORTER;
 use super::laws::magnitude;
 use arbitrary::{Result, Unstructured};
 use lanerand::classic::*;
@@ -8,7 +9,7 @@ use lanerand::classic::*;
 fn check<G: Classic>(mut fast: G, input: &mut Unstructured) -> Result<()> {
     let mut slow = fast.clone();
     for _ in 0..4 {
-        let bits = *input.choose(&[4, 8, 12, 16, 20])?;
+        let bits = (20 - SHORTER).min(*input.choose(&[4, 8, 12, 16, 20])?);
         let len = magnitude(input, bits)? as usize;
         let expected: Vec<_> = (0..len).map(|_| slow.next()).collect();
         assert!(expected.iter().all(|&output| u128::from(output.into()) >> G::BITS == 0));

@@ -9,6 +9,9 @@ use lanerand::Backend;
 use rand::prelude::*;
 use std::io::Write;
 
+/// Under a fuzzer, the library uses threads for fills that are shorter by this many bits.
+const SHORTER: u32 = if cfg!(fuzzing) { 6 } else { 0 };
+
 /// The backends that this CPU has. Each that it lacks is reported as skipped by `test`.
 ///
 /// `LANERAND_EXPECT_BACKEND` names the best one that there should be, so that a run on an emulated

@@ -1,8 +1,8 @@
 //! Runs of operations that bytes describe. The property tests give them seeded bytes, and the
 //! fuzzers their own.
 
-use super::laws;
 use super::subject::{Call, each, subject};
+use super::{SHORTER, laws};
 use crate::reference::stream::Key;
 use crate::reference::{END, Law, Reference};
 use arbitrary::{Result, Unstructured};
@@ -169,7 +169,8 @@ pub fn parallel_against_serial(input: &mut Unstructured, pool: &rayon::ThreadPoo
     let mut probe = rng.clone();
     sampler.try_skip(&mut probe, 1024).unwrap();
     let stride = ((probe.position() - rng.position()) / 1024) as usize;
-    let len = (input.int_in_range(0..=20 << 20)? / stride).min((3 << 20) / sampler.row_len());
+    let mib = 1 << (20 - SHORTER);
+    let len = (input.int_in_range(0..=20 * mib)? / stride).min(3 * mib / sampler.row_len());
 
     let (mut serial, offset) = (rng.clone(), input.int_in_range(0..=17)?);
     let laws = if input.ratio(1, 4)? { mixed_laws(&law, len / 8, input)? } else { Vec::new() };

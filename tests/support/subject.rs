@@ -17,6 +17,7 @@ pub enum Call {
 pub struct Subject<'a>(AnySampler<'a>);
 
 /// Evaluates `$body` with `$t` as the type that `$value_type` names.
+#[macro_export]
 macro_rules! typed {
     ($value_type:expr, $t:ident, $body:expr) => {
         typed!(@ $value_type, $t, $body, F32 f32, F64 f64, Bool bool, U8 u8, U16 u16, U32 u32,
@@ -64,7 +65,9 @@ fn in_buffer<T: NoUninit + CheckedBitPattern>(
     fill: impl FnOnce(&mut [T]),
 ) -> Vec<u128> {
     let bits = |value: &T| {
-        bytemuck::bytes_of(value).iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte))
+        let mut bytes = [0; 16];
+        bytes[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(value));
+        u128::from_le_bytes(bytes)
     };
     let poison: T = bytemuck::checked::pod_read_unaligned(&[1; 16][..size_of::<T>()]);
     let mut buffer = vec![poison; offset + len + 70];
