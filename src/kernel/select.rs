@@ -20,9 +20,9 @@ impl<'a, M: Mode> Tile<'a, M> {
             return Self { bytes: &self.bytes[8 * first..], retry, ..*self };
         }
         let (words, slack) = room.split_at_mut(room.len() - Tile::SLACK_WORDS);
-        for (index, group) in words.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-            let bytes = &self.bytes[8 * (first + index * step)..][..8 * N];
-            *group = bytemuck::pod_read_unaligned(bytes);
+        let sources = self.bytes[8 * first..].chunks(8 * step);
+        for (group, bytes) in words.as_chunks_mut::<N>().0.iter_mut().zip(sources) {
+            *group = bytemuck::pod_read_unaligned(&bytes[..8 * N]);
         }
         // These look ordinary, so that idle lanes take no slow path.
         slack.fill(0x5555_5555_5555_5555);

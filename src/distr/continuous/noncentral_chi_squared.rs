@@ -1,8 +1,8 @@
 use crate::engine::parametric;
 use crate::error::Error;
-use crate::kernel::{Layout, Mode, Param, Parametric, Params, Retry, Rules, Tile, derived, pass};
+use crate::kernel::{Layout, Mode, Param, Parametric, Params, Rules, Tile, derived, pass};
 use crate::math::Float;
-use crate::simd::{MAX_LANES, Scratch};
+use crate::simd::Scratch;
 use crate::variates::doubles::{self, Doubles, in_doubles};
 use crate::variates::gamma::gammas;
 use crate::variates::{Words, exponentials, standard_normals};
@@ -76,9 +76,10 @@ impl<T: Float> Parametric for NoncentralChiSquared<T> {
 /// ```
 #[inline(always)]
 fn run<M: Mode>(tile: &Tile<M>, [df, noncentrality]: [Param<f64>; 2], out: &mut [f64]) {
-    let (mut words, two) = (Scratch::new(), Param::Same(2.0));
+    let mut room = Scratch::<u64, { 2 * doubles::TILE + Tile::SLACK_WORDS }>::new();
+    let (words, two) = (room.take(2 * out.len() + Tile::SLACK_WORDS), Param::Same(2.0));
     let (mut normals, mut rests, mut shapes) = (Doubles::new(), Doubles::new(), Doubles::new());
-    let (second, normals) = (half_of(tile, 1, out.len(), &mut words), normals.take(out.len()));
+    let (second, normals) = (tile.select::<2>(2, 4, words), normals.take(out.len()));
     standard_normals(&second, Words::Even, normals);
     let is_direct = matches!(df, Param::Same(1.0..));
     // What is left of the noncentrality, or a negative number if there is no normal.
@@ -96,26 +97,10 @@ fn run<M: Mode>(tile: &Tile<M>, [df, noncentrality]: [Param<f64>; 2], out: &mut 
         let change = df.constant(-1.0).replace(df.less(1.0), 1.0);
         (df + change.keep(!sign.less(0.0))) * 0.5
     });
-    gammas(&half_of(tile, 0, out.len(), &mut words), shape, two, out);
+    gammas(&tile.select::<2>(0, 4, words), shape, two, out);
     let z = Param::Each(&*normals);
     pass!(M, tile, out, [z, rest], |_, central| {
         let shifted = z + rest.abs().sqrt();
         central + (shifted * shifted).keep(!rest.less(0.0))
     });
-}
-
-/// The tile of each value's first two words, or its last two. Each half has its own retry bits.
-#[inline(always)]
-fn half_of<'a, M: Mode>(
-    tile: &Tile<'a, M>,
-    half: usize,
-    len: usize,
-    room: &'a mut Scratch<[u64; 2], { doubles::TILE }>,
-) -> Tile<'a, M> {
-    let halves = room.take_padded(len, if M::ONE { 1 } else { MAX_LANES });
-    for (words, both) in halves[..len].iter_mut().zip(tile.words::<[[u64; 2]; 2]>()) {
-        *words = both[half];
-    }
-    let retry = Retry { offset: tile.retry.offset + 16 * half, ..tile.retry };
-    Tile { bytes: bytemuck::must_cast_slice(halves), retry, ..*tile }
 }

@@ -1,13 +1,13 @@
 use super::open_unit::midpoint;
 use crate::engine::Sampler;
 use crate::error::{Error, require, same_length};
-use crate::kernel::{Draw, Kernel, Layout, Mode, One, Part, Reader, Rules, Tile, pass};
+use crate::kernel::{Draw, Kernel, Layout, Mode, One, Part, Reader, Rules, Tile};
+use crate::kernel::{largest_weight, pass};
 use crate::math::Float;
 use crate::simd::{MAX_LANES, Portable, Scalar, Scratch, Simd, Vector};
 use crate::variates::AliasTable;
 use crate::variates::doubles::{self, in_doubles};
 use alloc::vec::Vec;
-use core::marker::PhantomData;
 
 /// A law of your own, from a histogram or from a density that is linear between given points.
 ///
@@ -29,7 +29,7 @@ use core::marker::PhantomData;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tabulated<T> {
     table: Table,
-    output: PhantomData<T>,
+    edges: Vec<T>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,8 @@ impl<T: Float> Tabulated<T> {
             let last = Vector::splat(Scalar(Portable), ends[1]).next_down().first();
             [ends[0], if last > ends[0] { last } else { ends[0] }].map(T::into)
         };
-        Self::new(weights, edges.windows(2).map(bin).collect(), false)
+        let bins = edges.windows(2).map(bin).collect();
+        Self::new(edges, weights, bins, false)
     }
 
     /// The density is in proportion to `densities[i]` at `points[i]`, and linear in between. Give a
@@ -68,13 +69,8 @@ impl<T: Float> Tabulated<T> {
     pub fn piecewise_linear(points: &[f64], densities: &[f64]) -> Result<Self, Error> {
         let ends = rounded::<T>(["the number of points", "point"], points)?;
         same_length("densities", densities.len(), points.len())?;
-        for (at, &density) in densities.iter().enumerate() {
-            let mut result = Ok(());
-            result.not_negative("density", density);
-            result.map_err(|error| error.at(at))?;
-        }
         // These factors keep every area in range.
-        let highest = densities.iter().fold(0.0, |highest, &density| density.max(highest));
+        let highest = largest_weight("density", densities)?;
         let factor = if (points[points.len() - 1] - points[0]).is_finite() { 1.0 } else { 0.5 };
         let (mut areas, mut bins) = (Vec::new(), Vec::new());
         for left in 0..points.len() - 1 {
@@ -85,12 +81,29 @@ impl<T: Float> Tabulated<T> {
             }
         }
         require(areas.iter().any(|&area| area > 0.0), "the area under densities", 0.0, "above 0")?;
-        Self::new(&areas, bins, true)
+        Self::new(ends, &areas, bins, true)
     }
 
-    fn new(weights: &[f64], bins: Vec<[f64; 2]>, has_triangles: bool) -> Result<Self, Error> {
+    /// The edges or the points, as they were rounded.
+    pub fn edges(&self) -> &[T] {
+        &self.edges
+    }
+
+    /// The probability of the piece between each of those and the next.
+    pub fn probabilities(&self) -> Vec<f64> {
+        let Table { alias, bins, has_triangles } = &self.table;
+        let of_bins = alias.probabilities(bins.len());
+        of_bins.chunks(1 + usize::from(*has_triangles)).map(|piece| piece.iter().sum()).collect()
+    }
+
+    fn new(
+        edges: Vec<T>,
+        weights: &[f64],
+        bins: Vec<[f64; 2]>,
+        has_triangles: bool,
+    ) -> Result<Self, Error> {
         let table = Table { alias: AliasTable::new(weights)?, bins, has_triangles };
-        Ok(Self { table, output: PhantomData })
+        Ok(Self { table, edges })
     }
 
     #[inline(always)]

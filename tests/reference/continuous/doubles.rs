@@ -1,11 +1,28 @@
 //! The laws that are made in `f64`, of 64-bit words, and then rounded to their type.
 
-use super::{bits, exponential_of, midpoint, normal, normals, open_unit, scaled_gamma};
+use super::{bits, exponential_of, gamma, midpoint, normal, normals, open_unit, scaled_gamma};
 use crate::reference::discrete::choice;
-use crate::reference::math::{Real, exp_m1, ln, normal_cdf, normal_quantile, sin_cos, two_to};
+use crate::reference::math::{Real, exp, exp_m1, ln, normal_cdf, normal_quantile, sin_cos, two_to};
 use crate::reference::stream::Stream;
 use crate::reference::{COIN, Law, Recipe, ziggurat};
 use std::f64::consts::{PI, TAU};
+
+fn fisher_f(stream: &mut Stream, at: u128, df1: f64, df2: f64) -> f64 {
+    let (a, b) = (df1 * 0.5, df2 * 0.5);
+    let least = a.min(b);
+    if least == 0.5 || least > 0.5 && (a == 1.0 || b == 1.0) {
+        let x = scaled_gamma(stream, at, false, a, 1.0);
+        return (x * b) / (scaled_gamma(stream, at + 16, false, b, 1.0) * a);
+    }
+    let (x, x_boost) = gamma(stream, at, false, a);
+    let (y, y_boost) = gamma(stream, at + 16, false, b);
+    if least >= 1.0 {
+        return x * (df2 / df1) / y;
+    }
+    let ln_x = ln(x) * least - x_boost * (least / a);
+    let ln_y = ln(y) * least - y_boost * (least / b);
+    exp((ln_x - ln_y) / least + (ln(df2) - ln(df1)))
+}
 
 fn noncentral_chi_squared(stream: &mut Stream, at: u128, df: f64, noncentrality: f64) -> f64 {
     let z = normal::<f64>(stream, at + 16, false, 0);
@@ -144,6 +161,7 @@ pub fn recipe<T: Real + 'static>(law: &Law) -> Option<Recipe<'_>> {
         "noncentral-chi-squared" => {
             of::<T>(4, move |s, at| noncentral_chi_squared(s, at, arg(0), arg(1)))
         }
+        "fisher-f" => of::<T>(4, move |s, at| fisher_f(s, at, arg(0), arg(1))),
         "von-mises" => of::<T>(2, move |s, at| von_mises(s, at, arg(0), arg(1))),
         "truncated-normal" => {
             of::<T>(2, move |s, at| truncated_normal(s, at, [0, 1, 2, 3].map(arg)))

@@ -1,6 +1,6 @@
-//! The laws that are a formula in uniform, exponential, normal or gamma variates of their own type.
+//! The laws that are a formula in uniform, exponential or normal variates of their own type.
 
-use super::{exponential, gamma, midpoint, negate_if_odd, normal, of, open_unit, word};
+use super::{exponential, midpoint, negate_if_odd, normal, of, open_unit, word};
 use crate::reference::math::{Real, exp, exp_m1, ln, two_to};
 use crate::reference::stream::Stream;
 use crate::reference::{COIN, Law, MAGNITUDE, Recipe};
@@ -48,19 +48,6 @@ fn inverse_gaussian<T: Real>(stream: &mut Stream, at: u128, second: bool, mean: 
     if u.mul_add(q, u) < one { mean * q } else { mean / q }
 }
 
-fn fisher_f<T: Real>(stream: &mut Stream, at: u128, df1: T, df2: T) -> T {
-    let (a, b) = (df1 * T::of(0.5), df2 * T::of(0.5));
-    let (x, x_boost) = gamma(stream, at, false, a);
-    let (y, y_boost) = gamma(stream, at + 2 * T::BYTES as u128, true, b);
-    let least = a.min(b);
-    if least >= T::one() {
-        return x * (df2 / df1) / y;
-    }
-    let ln_x = ln(x) * least - x_boost * (least / a);
-    let ln_y = ln(y) * least - y_boost * (least / b);
-    exp((ln_x - ln_y) / least + (ln(df2) - ln(df1)))
-}
-
 pub fn recipe<T: Real + 'static>(law: &Law) -> Option<Recipe<'_>> {
     let arg = move |index: usize| T::of(law.args[index].float());
     Some(match law.name {
@@ -78,7 +65,6 @@ pub fn recipe<T: Real + 'static>(law: &Law) -> Option<Recipe<'_>> {
         "inverse-gaussian" => {
             of(2, 3, move |s, at, second| inverse_gaussian(s, at, second, arg(0), arg(1)))
         }
-        "fisher-f" => of(4, 0, move |s, at, _| fisher_f(s, at, arg(0), arg(1))),
         _ => return None,
     })
 }

@@ -56,6 +56,8 @@ fn parameters_for_each_value_may_need_different_methods() {
     let dfs = [0.2, 1.0, 6.0].repeat(len);
     let squares = NoncentralChiSquared::mixed(&dfs, 2.0).unwrap().par_vec(rng);
     has_means(squares.unwrap(), [2.2, 3.0, 8.0]);
+    let ratios = FisherF::mixed(&dfs, &[12.0, 22.0, 7.0].repeat(len)).unwrap().par_vec(rng);
+    has_means(ratios.unwrap(), [1.2, 1.1, 1.4]);
 }
 
 /// From 8.3 scales on, the values come from retry bits.
@@ -109,6 +111,14 @@ fn bad_parameters_are_named() {
         refused(NoncentralChiSquared::new(1.0, bad), "noncentrality");
         refused(TruncatedNormal::new(0.0, bad, 0.0, 1.0), "sd");
     }
+}
+
+#[test]
+fn tables_give_their_edges_and_probabilities() {
+    let bins = Tabulated::<f32>::histogram(&[0.0, 0.1, 5.0], &[1.0, 3.0]).unwrap();
+    assert_eq!((bins.edges(), bins.probabilities()), (&[0.0, 0.1, 5.0][..], vec![0.25, 0.75]));
+    let ramp = Tabulated::<f64>::piecewise_linear(&[0.0, 1.0, 2.0], &[0.0, 1.0, 2.0]).unwrap();
+    assert_eq!((ramp.edges(), ramp.probabilities()), (&[0.0, 1.0, 2.0][..], vec![0.25, 0.75]));
 }
 
 #[test]
