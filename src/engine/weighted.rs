@@ -8,8 +8,8 @@
 
 use super::Engine;
 use crate::error::Error;
-use crate::kernel::{Layout, MAX_TILE, Param, largest_weight};
-use crate::simd::Scratch;
+use crate::kernel::{Column, Layout, MAX_TILE, Param, largest_weight};
+use crate::simd::{MAX_LANES, Real, Scratch, Simd, Twice, Vector, dispatch, ones, vectorize};
 use crate::variates::{Words, exponentials};
 use alloc::format;
 use alloc::vec::Vec;
@@ -34,7 +34,10 @@ impl Engine {
     /// If a weight is negative or not finite, fewer than `count` are above 0, or the stream would end.
     pub fn sample_weighted(&mut self, weights: &[f64], count: usize) -> Result<Vec<usize>, Error> {
         largest_weight("weight", weights)?;
-        let positive = weights.iter().filter(|&&weight| weight > 0.0).count();
+        let positive = dispatch(
+            #[inline(always)]
+            || weights.iter().filter(|&&weight| weight > 0.0).count(),
+        );
         if count > positive {
             let rule = format!("at most the number of weights above 0, which is {positive}");
             return Err(Error::parameter("count", count, rule));
@@ -44,45 +47,74 @@ impl Engine {
         let span = self.span(LAYOUT, weights.len() as u128)?;
         self.reader.seek(span.start);
 
-        // Whenever the list is full it is cut to the earliest, and later times are then passed over.
-        let most = 2 * count + 64;
-        let (mut earliest, mut bound) = (Vec::with_capacity(most.min(positive)), u64::MAX);
+        let earliest = &mut Earliest::new(count, positive);
         let mut room = Scratch::<f64, MAX_TILE>::new();
         for (first, weights) in (0..).step_by(LAYOUT.tile()).zip(weights.chunks(LAYOUT.tile())) {
-            let variates = room.take(weights.len());
+            let variates = room.take_padded(weights.len(), MAX_LANES);
             let tile = &self.reader.tile(LAYOUT, weights.len());
-            exponentials(tile, Words::All, Param::Same(1.0), variates);
-            for (at, (&variate, &weight)) in variates.iter().zip(weights).enumerate() {
-                let time = time(variate, weight);
-                if time < bound {
-                    earliest.push((time, first + at));
-                    if earliest.len() == most {
-                        bound = earliest.select_nth_unstable(count).1.0;
-                        earliest.truncate(count);
-                    }
-                }
-            }
+            exponentials(tile, Words::All, Param::Same(1.0), &mut variates[..weights.len()]);
+            let earliest = &mut *earliest;
+            vectorize!(tile.cpu(), |simd| earliest.offer(Twice(simd), first, variates, weights));
             self.reader.advance(LAYOUT.bytes(weights.len()));
         }
         self.move_past(span);
-        earliest.select_nth_unstable(count - 1);
-        earliest[..count].sort_unstable_by_key(|&(time, at)| u128::from(time) << 64 | at as u128);
-        Ok(earliest[..count].iter().map(|&(_, index)| index).collect())
+        earliest.cut();
+        earliest.keys.sort_unstable();
+        Ok(earliest.keys.iter().map(|&key| key as usize).collect())
+    }
+}
+
+/// The `count` earliest times so far, and some later ones.
+struct Earliest {
+    count: usize,
+    /// Each is a time, above its index.
+    keys: Vec<u128>,
+    /// No time from this on can be among the earliest.
+    bound: u64,
+}
+
+impl Earliest {
+    fn new(count: usize, positive: usize) -> Self {
+        Self {
+            count,
+            keys: Vec::with_capacity(positive.min(2 * count + 2 * MAX_LANES)),
+            bound: u64::MAX,
+        }
+    }
+
+    /// Takes in the weights from index `first` on. Their variates are padded to whole vectors.
+    #[inline(always)]
+    fn offer<S: Simd>(&mut self, simd: S, first: usize, variates: &[f64], weights: &[f64]) {
+        let column = Column::new(simd, Param::Each(weights));
+        for at in (0..weights.len()).step_by(simd.lanes::<f64>()) {
+            let times = times(Vector::load(simd, &variates[at..]), column.at(at));
+            let early = times.less(self.bound);
+            if early.any() {
+                let times = times.to_array();
+                for lane in ones(early.bitmask().into()).filter(|lane| at + lane < weights.len()) {
+                    self.keys.push(u128::from(times[lane]) << 64 | (first + at + lane) as u128);
+                }
+                if self.keys.len() >= 2 * self.count {
+                    self.cut();
+                }
+            }
+        }
+    }
+
+    /// Keeps only the `count` earliest.
+    fn cut(&mut self) {
+        self.bound = (*self.keys.select_nth_unstable(self.count - 1).1 >> 64) as u64;
+        self.keys.truncate(self.count);
     }
 }
 
 /// The bits of `variate / weight` as a float without a sign, whose exponent has that bit more and
 /// so cannot overflow. A weight of 0 gives the latest time of all.
 #[inline(always)]
-fn time(variate: f64, weight: f64) -> u64 {
-    const FRACTION: u64 = (1 << 52) - 1;
-    let (normal, lift) = if weight >= f64::MIN_POSITIVE {
-        (weight.to_bits(), 0)
-    } else if weight > 0.0 {
-        ((weight * (1_u64 << 52) as f64).to_bits(), 52)
-    } else {
-        return u64::MAX;
-    };
-    let significand = f64::from_bits(normal & FRACTION | 1_f64.to_bits());
-    (variate / significand).to_bits() + ((2047 + lift - (normal >> 52)) << 52)
+fn times<S: Simd>(variate: Vector<S, f64>, weight: Vector<S, f64>) -> Vector<S, u64> {
+    let is_tiny = weight.less(f64::MIN_POSITIVE);
+    let normal = (weight * weight.constant(1.0).replace(is_tiny, f64::INTEGRAL)).bits();
+    let significand = ((normal & f64::FRACTION_MASK) | 1_f64.to_bits()).cast::<f64>();
+    let exponent = normal.constant(2047).replace(is_tiny, 2047 + 52) - (normal >> 52);
+    ((variate / significand).bits() + (exponent << 52)).replace(!weight.greater(0.0), u64::MAX)
 }
