@@ -132,14 +132,14 @@ fn dirichlet<T: Real>(stream: &mut Stream, at: u128, alpha: &[f64]) -> Vec<T> {
     let largest = T::of(alpha.iter().copied().fold(0.0, f64::max));
     let variate = |(i, alpha): (usize, &f64)| {
         let (at, second, shape) = (at + (2 * i * T::BYTES) as u128, i % 2 == 1, T::of(alpha.abs()));
-        if largest >= T::one() {
+        if largest >= T::of(0.5) {
             return scaled_gamma(stream, at, second, shape, T::one());
         }
         let (value, boost) = gamma(stream, at, second, shape);
         ln(value) * largest - boost * (largest / shape)
     };
     let mut row: Vec<T> = alpha.iter().enumerate().map(variate).collect();
-    if largest < T::one() {
+    if largest < T::of(0.5) {
         let most = row.iter().fold(row[0], |most, &x| most.max(x));
         row = row.into_iter().map(|x| exp((x - most) / largest)).collect();
     }

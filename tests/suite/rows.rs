@@ -102,7 +102,7 @@ fn shares_sum_to_1_at_any_alpha() {
 /// Only under a Dirichlet law is the division of each part independent of that part's size.
 #[test]
 fn parts_of_shares_are_beta_and_independent() {
-    for alpha in [[0.6, 0.8, 0.9], [2.0, 1.0, 7.0]] {
+    for alpha in [[0.45, 0.4, 0.3], [2.0, 1.0, 7.0]] {
         let rows = rows(Dirichlet::<f64>::new(&alpha), 500_000);
         let inner = of_each(&rows, |row| row[0] / (row[0] + row[1]));
         assert!(fit(&law("beta", "f64", &alpha[..2]), &inner) > RIGHT);
@@ -251,4 +251,18 @@ fn a_refused_fill_changes_nothing() {
     refused(sphere.par_vec(&mut rng, usize::MAX / 2), "memory");
     assert_eq!((&rng, out), (&before, [7.0; 8]));
     sphere.fill(&mut rng, &mut out[..4]).unwrap();
+}
+
+#[test]
+fn getters_give_the_parameters_back() {
+    let (mean, factor) =
+        (matrix(6, |i, j| (6 * i + j) as f64), matrix(36, |i, j| (i / (j + 1)) as f64));
+    let normal = MultivariateNormal::<f64>::from_factor(&mean, &factor).unwrap();
+    assert_eq!((normal.mean(), normal.factor()), (mean, factor));
+    let normal = MultivariateNormal::<f32>::new(&[0.0; 2], &[4.0, 2.0, 2.0, 10.0]).unwrap();
+    assert_eq!(normal.factor(), [2.0, 0.0, 1.0, 3.0]);
+    assert_eq!(Dirichlet::<f32>::new(&[0.1, 0.0, 3.0]).unwrap().alpha(), [0.1, 0.0, 3.0]);
+    let counts = Multinomial::new(7_u32, &[1.0, 3.0, 2.0]).unwrap();
+    assert_eq!((counts.trials(), counts.weights()), (7, &[1.0, 3.0, 2.0][..]));
+    assert_eq!(UnitSphere::<f32>::new(5).unwrap().dimensions(), 5);
 }

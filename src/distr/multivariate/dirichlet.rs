@@ -15,7 +15,7 @@ const RUN: usize = 2048;
 /// Shares that sum to 1: gamma values of the shapes `alpha`, each over the sum of all.
 ///
 /// The density is in proportion to the product of x^(`alpha` - 1) over the row. A share whose
-/// `alpha` is 0 is always 0. If every `alpha` is below 1, the gamma values could all underflow, so
+/// `alpha` is 0 is always 0. If every `alpha` is below 1/2, the gamma values could all underflow, so
 /// the work is done in logarithms. Shares then round to 0 and 1, and none is NaN.
 ///
 /// ```
@@ -50,6 +50,11 @@ impl<T: Float> Dirichlet<T> {
         require(sum < T::MAX / 2.0, "the sum of alpha", sum, "below half of the largest float")?;
         let shapes = (0..width::<T>(len)).map(|i| T::round_from(alpha[i.min(len - 1)].abs()));
         Ok(Self { len, shapes: shapes.collect(), largest: T::round_from(largest) })
+    }
+
+    /// The parameter `alpha`, as it was rounded.
+    pub fn alpha(&self) -> &[T] {
+        &self.shapes[..self.len]
     }
 
     /// Gamma variates of these shapes, over the largest of their row.
@@ -107,7 +112,7 @@ impl<T: Float> RowKernel for Dirichlet<T> {
             for out in out.chunks_mut(run * len) {
                 let variates = &mut variates[..out.len() / len * width];
                 let (shapes, one) = (shapes.window(0, variates.len()), T::round_from(1.0));
-                if self.largest < one {
+                if self.largest.into() < 0.5 {
                     self.fill_by_logarithms(reader, shapes, variates);
                 } else {
                     Gamma::fill_with((shapes, Param::Same(one)), reader, variates);

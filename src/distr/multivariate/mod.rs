@@ -14,7 +14,7 @@ pub use unit_sphere::UnitSphere;
 use crate::distr::Normal;
 use crate::kernel::{Param, Parametric, Reader};
 use crate::math::Float;
-use crate::simd::{Cpu, Real, vectorize};
+use crate::simd::{Cpu, Real, Scratch, Simd, Vector, update, vectorize};
 
 /// The variates that a row of `len` floats reads. In `f32` they come in pairs, which no row splits.
 fn width<T: Real>(len: usize) -> usize {
@@ -34,27 +34,52 @@ enum Norm {
 }
 
 /// Writes rows of `len` values to `out`: each the start of a row of `variates`, over its norm.
-#[inline(always)]
+#[inline(never)]
 fn normalise<T: Real>(cpu: Cpu, norm: Norm, len: usize, variates: &[T], out: &mut [T]) {
-    #[inline(always)]
-    fn rows<T: Real>(norm: Norm, len: usize, variates: &[T], out: &mut [T]) {
-        for (row, out) in variates.chunks_exact(width::<T>(len)).zip(out.chunks_exact_mut(len)) {
-            let term = |x: T| if norm == Norm::Sum { x.into() } else { x.into() * x.into() };
-            // Four sums side by side, whatever the backend.
-            let (mut sums, (fours, rest)) = ([0.0; 4], row[..len].as_chunks::<4>());
-            for four in fours {
-                sums = core::array::from_fn(|i| sums[i] + term(four[i]));
-            }
-            let sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
-            let sum = rest.iter().fold(sum, |sum, &x| sum + term(x));
-            let divisor = T::round_from(if norm == Norm::Sum { sum } else { libm::sqrt(sum) });
-            out.iter_mut().zip(row).for_each(|(out, &x)| *out = x / divisor);
+    // Spelling out a short length lets the compiler put several rows in a vector.
+    vectorize!(cpu, |simd| match len {
+        2 => normalise_on(simd, norm, 2, variates, out),
+        3 => normalise_on(simd, norm, 3, variates, out),
+        4 => normalise_on(simd, norm, 4, variates, out),
+        5 => normalise_on(simd, norm, 5, variates, out),
+        _ => normalise_on(simd, norm, len, variates, out),
+    });
+}
+
+#[inline(always)]
+fn normalise_on<S: Simd, T: Real>(simd: S, norm: Norm, len: usize, variates: &[T], out: &mut [T]) {
+    const ROWS: usize = 256;
+    let (width, mut room) = (width::<T>(len), Scratch::<f64, ROWS>::new());
+    for (variates, out) in
+        variates.chunks(ROWS.saturating_mul(width)).zip(out.chunks_mut(ROWS.saturating_mul(len)))
+    {
+        let norms = room.take(out.len() / len);
+        for (sum, row) in norms.iter_mut().zip(variates.chunks_exact(width)) {
+            *sum = sum_of(norm, &row[..len]);
+        }
+        if norm == Norm::Euclidean {
+            update(
+                simd,
+                norms,
+                #[inline(always)]
+                |_, sum: Vector<S, f64>| sum.sqrt(),
+            );
+        }
+        for ((out, row), &norm) in
+            out.chunks_exact_mut(len).zip(variates.chunks_exact(width)).zip(&*norms)
+        {
+            out.iter_mut().zip(row).for_each(|(out, &x)| *out = x / T::round_from(norm));
         }
     }
-    // Spelling out a short length unrolls its loops.
-    vectorize!(cpu, |_simd| match len {
-        3 => rows(norm, 3, variates, out),
-        4 => rows(norm, 4, variates, out),
-        _ => rows(norm, len, variates, out),
-    });
+}
+
+/// Four sums side by side, whatever the backend.
+#[inline(always)]
+fn sum_of<T: Real>(norm: Norm, row: &[T]) -> f64 {
+    let term = |x: T| x.into() * if norm == Norm::Sum { 1.0 } else { x.into() };
+    let (mut sums, (fours, rest)) = ([0.0; 4], row.as_chunks::<4>());
+    for four in fours {
+        sums = core::array::from_fn(|i| sums[i] + term(four[i]));
+    }
+    rest.iter().fold((sums[0] + sums[2]) + (sums[1] + sums[3]), |sum, &x| sum + term(x))
 }

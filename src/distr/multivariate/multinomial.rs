@@ -41,7 +41,7 @@ const TILE: usize = 4096;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Multinomial<T> {
     trials: T,
-    len: usize,
+    weights: Vec<f64>,
     /// For each block: the division between it and the later ones, and then its own, level by level.
     divisions: Vec<Division>,
 }
@@ -96,7 +96,17 @@ impl<T: Count> Multinomial<T> {
             divisions[0] = Division::new(parts[1], later);
             later += parts[1];
         }
-        Ok(Self { trials, len: weights.len(), divisions })
+        Ok(Self { trials, weights: weights.to_vec(), divisions })
+    }
+
+    /// The parameter `trials`.
+    pub fn trials(&self) -> T {
+        self.trials
+    }
+
+    /// The parameter `weights`.
+    pub fn weights(&self) -> &[f64] {
+        &self.weights
     }
 }
 
@@ -128,12 +138,13 @@ impl<T: Count> RowKernel for Multinomial<T> {
     }
 
     fn len(&self) -> usize {
-        self.len
+        self.weights.len()
     }
 
     #[inline(never)]
     fn fill_from(&self, reader: &mut Reader, out: &mut [T]) {
-        let (len, block, mut room) = (self.len, block_len(self.len), Scratch::<u64, TILE>::new());
+        let (len, block, mut room) =
+            (self.len(), block_len(self.len()), Scratch::<u64, TILE>::new());
         let run = if len <= BLOCK { TILE / block } else { 1 };
         for out in out.chunks_mut(run * len) {
             let (rows, mut left) = (out.len() / len, self.trials.into());

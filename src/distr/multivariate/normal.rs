@@ -1,17 +1,16 @@
 use super::{cholesky, fill_normals, width};
 use crate::engine::RowSampler;
 use crate::error::{Error, require, same_length};
-use crate::kernel::{Layout, Reader, RowKernel, check_row_len, with_room};
+use crate::kernel::{Layout, MAX_TILE, Reader, RowKernel, check_row_len, with_room};
 use crate::math::Float;
-use crate::simd::{MAX_LANES, Simd, Twice, Vector, vectorize};
+use crate::simd::{MAX_LANES, Simd, Vector, vectorize};
 use crate::variates::MAX_NORMAL;
 use alloc::vec;
 use alloc::vec::Vec;
 
 /// How many rows share each load from the factor.
 const TOGETHER: usize = 4;
-/// About how many normals are made at a time, unless that is under `LEAST_ROWS` rows.
-const RUN: usize = 3072;
+/// A tile of normals is made at a time, unless that is fewer rows than this.
 const LEAST_ROWS: usize = 32;
 
 /// Correlated normal values: `mean` + A z, for standard normals z, where A A' is the covariance Σ.
@@ -34,10 +33,15 @@ const LEAST_ROWS: usize = 32;
 #[derive(Clone, Debug, PartialEq)]
 pub struct MultivariateNormal<T> {
     /// For each [`MAX_LANES`] coordinates: their means, and then their part of each column of A.
-    panels: Vec<[T; MAX_LANES]>,
+    panels: Vec<Line<T>>,
     /// For each coordinate, how many normals it and those before it depend on.
     reach: Vec<usize>,
 }
+
+/// Aligned, so that no vector is loaded from two cache lines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(64))]
+struct Line<T>([T; MAX_LANES]);
 
 impl<T: Float> MultivariateNormal<T> {
     /// From the covariance, which may be singular, in time of order d^3.
@@ -68,6 +72,23 @@ impl<T: Float> MultivariateNormal<T> {
         Self::of(mean, ("factor", factor), |i, j| factor[i * mean.len() + j])
     }
 
+    /// The parameter `mean`, as it was rounded.
+    pub fn mean(&self) -> Vec<T> {
+        (0..self.len()).map(|i| self.panel(i)[0].0[i % MAX_LANES]).collect()
+    }
+
+    /// The matrix A, as it was rounded, row after row.
+    pub fn factor(&self) -> Vec<T> {
+        let row = |i| self.panel(i)[1..].iter().map(move |column| column.0[i % MAX_LANES]);
+        (0..self.len()).flat_map(row).collect()
+    }
+
+    /// The panel that holds a coordinate.
+    #[inline(always)]
+    fn panel(&self, coordinate: usize) -> &[Line<T>] {
+        &self.panels[coordinate / MAX_LANES * (self.len() + 1)..][..=self.len()]
+    }
+
     fn of(
         mean: &[f64],
         (name, given): (&'static str, &[f64]),
@@ -75,15 +96,15 @@ impl<T: Float> MultivariateNormal<T> {
     ) -> Result<Self, Error> {
         const FITS: &str = "small enough that no value overflows";
         let len = mean.len();
-        let mut panels = vec![[T::zeroed(); MAX_LANES]; len.div_ceil(MAX_LANES) * (len + 1)];
+        let mut panels = vec![Line([T::zeroed(); MAX_LANES]); len.div_ceil(MAX_LANES) * (len + 1)];
         let (mut reach, mut most) = (Vec::with_capacity(len), 0);
         for (i, &mean) in mean.iter().enumerate() {
             require(mean.abs() <= T::MAX, "mean", mean, FITS).map_err(|error| error.at(i))?;
             let (panel, mut largest) = (&mut panels[i / MAX_LANES * (len + 1)..], mean.abs());
             // A mean of +0 hides the sign of a zero sum, which products with 0 could change.
-            panel[0][i % MAX_LANES] = T::round_from(mean) + T::zeroed();
+            panel[0].0[i % MAX_LANES] = T::round_from(mean) + T::zeroed();
             for (j, element) in (0..len).map(|j| (j, factor(i, j))).filter(|(_, x)| *x != 0.0) {
-                panel[j + 1][i % MAX_LANES] = T::round_from(element);
+                panel[j + 1].0[i % MAX_LANES] = T::round_from(element);
                 (largest, most) = (largest + MAX_NORMAL * element.abs(), most.max(j + 1));
                 if largest > T::MAX {
                     return Err(Error::parameter(name, given[i * len + j], FITS).at(i * len + j));
@@ -100,38 +121,93 @@ impl<T: Float> MultivariateNormal<T> {
     /// first, and each spill is overwritten in its turn.
     #[inline(always)]
     fn transform<S: Simd>(&self, simd: S, normals: &[T], out: &mut [T]) {
-        let (len, width, lanes) = (self.len(), width::<T>(self.len()), simd.lanes::<T>());
-        for first in (0..len.div_ceil(lanes)).rev().map(|vector| vector * lanes) {
-            let reach = self.reach[len.min(first + lanes) - 1];
-            let panel = &self.panels[first / MAX_LANES * (len + 1)..];
-            let lane = first % MAX_LANES / lanes * lanes;
-            let (mean, columns) = (Vector::load(simd, &panel[0][lane..]), &panel[1..][..reach]);
-            let mut at = first;
-            for rows in normals.chunks_exact(TOGETHER * width) {
-                let rows: [&[T]; TOGETHER] = core::array::from_fn(|i| &rows[i * width..][..reach]);
-                let mut sums = [mean.constant(0.0); TOGETHER];
-                for j in 0..reach {
-                    let column = Vector::load(simd, &columns[j][lane..]);
-                    for i in 0..TOGETHER {
-                        sums[i] = column.mul_add(Vector::splat(simd, rows[i][j]), sums[i]);
+        let (len, lanes) = (self.len(), simd.lanes::<T>());
+        // Spelling out a short length unrolls its loops.
+        match len {
+            2 if lanes >= 2 => return self.strip(simd, 2, 0, [2], normals, out),
+            3 if lanes >= 3 => return self.strip(simd, 3, 0, [3], normals, out),
+            4 if lanes >= 4 => return self.strip(simd, 4, 0, [4], normals, out),
+            _ => {}
+        }
+        for first in (0..len).step_by(2 * lanes).rev() {
+            let [near, far] =
+                [1, 2].map(|vectors| self.reach[len.min(first + vectors * lanes) - 1]);
+            if first + lanes < len {
+                self.strip(simd, len, first, [near, far], normals, out);
+            } else {
+                self.strip(simd, len, first, [near], normals, out);
+            }
+        }
+    }
+
+    /// Writes `N` vectors of each row, from coordinate `first` on. Each has its own reach, so that
+    /// most zeros above a triangle are left out.
+    #[inline(always)]
+    fn strip<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        len: usize,
+        first: usize,
+        reaches: [usize; N],
+        normals: &[T],
+        out: &mut [T],
+    ) {
+        let (width, lanes, reach) = (width::<T>(len), simd.lanes::<T>(), reaches[N - 1]);
+        let (panel, lane) = (self.panel(first), first % MAX_LANES / (2 * lanes) * (2 * lanes));
+        let (means, columns) = (&panel[0].0, &panel[1..][..reach]);
+        let mut at = first;
+        for rows in normals.chunks_exact(TOGETHER * width) {
+            let rows: [&[T]; TOGETHER] = core::array::from_fn(|i| &rows[i * width..][..reach]);
+            let (mut sums, mut done) = ([[Vector::splat(simd, T::zeroed()); N]; TOGETHER], 0);
+            for (open, until) in reaches.into_iter().enumerate() {
+                for j in done..until.min(reach) {
+                    for v in open..N {
+                        let column = Vector::load(simd, &columns[j].0[lane + v * lanes..]);
+                        for (sums, row) in sums.iter_mut().zip(rows) {
+                            sums[v] = column.mul_add(Vector::splat(simd, row[j]), sums[v]);
+                        }
                     }
                 }
-                for sum in sums {
-                    match out.get_mut(at..at + lanes) {
-                        Some(place) => (sum + mean).store(place),
-                        None => store_part(&(sum + mean).to_array(), out, at),
-                    }
-                    at += len;
+                done = until;
+            }
+            for sums in &mut sums {
+                for (v, sum) in sums.iter_mut().enumerate() {
+                    *sum = *sum + Vector::load(simd, &means[lane + v * lanes..]);
                 }
             }
+            match out.get_mut(at..at + (TOGETHER - 1) * len + N * lanes) {
+                Some(place) => store(sums, len, place),
+                None => {
+                    let mut spare = [[T::zeroed(); MAX_LANES]; TOGETHER];
+                    store(sums, MAX_LANES, spare.as_flattened_mut());
+                    store_last(&spare, N * lanes, len, &mut out[at..]);
+                }
+            }
+            at += TOGETHER * len;
         }
     }
 }
 
-/// Writes as many of the lanes as `out` has room for from `at` on.
+/// Writes each row's vectors, `step` after those of the row before.
+#[inline(always)]
+fn store<S: Simd, T: Float, const N: usize>(
+    rows: [[Vector<S, T>; N]; TOGETHER],
+    step: usize,
+    out: &mut [T],
+) {
+    for (i, row) in rows.iter().enumerate() {
+        for (v, vector) in row.iter().enumerate() {
+            vector.store(&mut out[i * step + v * Vector::<S, T>::LANES..]);
+        }
+    }
+}
+
+/// The same for the first `count` values of each, as far as `out` has room.
 #[cold]
-fn store_part<T: Copy>(lanes: &[T], out: &mut [T], at: usize) {
-    out.iter_mut().skip(at).zip(lanes).for_each(|(out, &lane)| *out = lane);
+fn store_last<T: Copy>(rows: &[[T; MAX_LANES]], count: usize, step: usize, out: &mut [T]) {
+    for (i, row) in rows.iter().enumerate() {
+        out.iter_mut().skip(i * step).zip(&row[..count]).for_each(|(out, &value)| *out = value);
+    }
 }
 
 fn check(mean: &[f64], name: &'static str, matrix: &[f64]) -> Result<(), Error> {
@@ -163,14 +239,15 @@ impl<T: Float> RowKernel for MultivariateNormal<T> {
     #[inline(never)]
     fn fill_from(&self, reader: &mut Reader, out: &mut [T]) {
         let (len, width) = (self.len(), width::<T>(self.len()));
-        let run = (RUN / width).max(LEAST_ROWS).min(out.len() / len).next_multiple_of(TOGETHER);
+        let most = (MAX_TILE / width / TOGETHER * TOGETHER).max(LEAST_ROWS);
+        let run = most.min(out.len() / len).next_multiple_of(TOGETHER);
         with_room(run * width, |room| {
             for out in out.chunks_mut(run * len) {
                 let rows = out.len() / len;
                 let normals = &mut room[..rows.next_multiple_of(TOGETHER) * width];
                 fill_normals(reader, &mut normals[..rows * width]);
                 normals[rows * width..].fill(T::zeroed());
-                vectorize!(reader.origin.cpu, |simd| self.transform(Twice(simd), normals, out));
+                vectorize!(reader.origin.cpu, |simd| self.transform(simd, normals, out));
             }
         });
     }

@@ -39,6 +39,11 @@ impl<T: Float> UnitSphere<T> {
     pub fn new(dimensions: usize) -> Result<Self, Error> {
         check_row_len("dimensions", dimensions).map(|()| Self { dimensions, output: PhantomData })
     }
+
+    /// The number of coordinates.
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
+    }
 }
 
 #[inline(always)]
