@@ -1,20 +1,61 @@
 //! Looks for cliffs: over parameters, over lengths, and over threads and fresh memory.
 //!
-//! `cargo bench --bench sweep -- parameters` runs one table. The others are `each`, `short`,
-//! `lengths` and `memory`.
+//! `cargo bench --bench sweep -- parameters` runs one table. The others are `rows`, `each`, `short`,
+//! `lengths` and `memory`. A further word names a backend, or keeps those rows of the first two
+//! tables whose names contain it. A gain is over rand or rand_distr, where they have the job.
 
+use lanerand::Error;
 use lanerand::prelude::*;
 use rand::distr::StandardUniform;
 use rand::prelude::*;
 use rand_distr as theirs;
+use rand_distr::multi::MultiDistribution;
 use std::hint::black_box;
+use std::ops::RangeInclusive;
 use std::time::Instant;
+
+/// The values in a fill, unless a table says otherwise.
+const LEN: usize = 4096;
+
+const TABLES: [(&str, fn()); 6] = [
+    ("parameters", parameters),
+    ("rows", rows),
+    ("each", each),
+    ("short", short),
+    ("lengths", lengths),
+    ("memory", memory),
+];
+
+fn words() -> impl Iterator<Item = String> {
+    std::env::args().skip(1).filter(|word| !word.starts_with('-'))
+}
+
+fn is_table(word: &str) -> bool {
+    TABLES.iter().any(|(name, _)| *name == word)
+}
+
+fn is_wanted(row: &str) -> bool {
+    let is_part = |word: &String| !is_table(word) && word.parse::<lanerand::Backend>().is_err();
+    words().filter(is_part).map(|part| row.contains(&part)).max().unwrap_or(true)
+}
+
+fn engine_of(generator: Generator) -> Engine {
+    let mut rng = Engine::with_generator(generator, 1);
+    if let Some(backend) = words().find_map(|word| word.parse().ok()) {
+        rng.set_backend(backend).unwrap();
+    }
+    rng
+}
+
+fn engine() -> Engine {
+    engine_of(Generator::Sfc32)
+}
 
 /// The best time for each of `len` values, in nanoseconds.
 fn time(len: usize, mut f: impl FnMut()) -> f64 {
     let (calls, started) = (30_000_usize.div_ceil(len), Instant::now());
     let rounds =
-        (0..).take_while(|&round| round < 4 || started.elapsed().as_millis() < 20).map(|_| {
+        (0..).take_while(|&round| round < 4 || started.elapsed().as_millis() < 5).map(|_| {
             let round = Instant::now();
             (0..calls).for_each(|_| f());
             round.elapsed().as_secs_f64() * 1e9 / (calls * len) as f64
@@ -32,40 +73,67 @@ fn draw_into<D: Sampler>(sampler: &D, rng: &mut Engine, out: &mut [D::Output]) {
     out.iter_mut().for_each(|out| *out = sampler.draw(rng));
 }
 
-/// How many times as fast as rand a fill of `len` is, or a loop of draws if `len` is 1.
-fn gain<D: Sampler, T: bytemuck::Zeroable>(
-    ours: &D,
-    theirs: &impl Distribution<T>,
-    len: usize,
-) -> f64 {
-    let (mut rng, mut small, count) =
-        (Engine::new(1), SmallRng::seed_from_u64(1), if len == 1 { 4096 } else { len });
-    let (mut out, mut their_out) = (bytemuck::zeroed_vec(count), bytemuck::zeroed_vec(count));
-    let our_time = match len {
-        1 => time(count, || draw_into(ours, &mut rng, black_box(&mut out))),
-        _ => time(count, || ours.fill(&mut rng, black_box(&mut out))),
-    };
-    time(count, || sample_into(theirs, &mut small, black_box(&mut their_out))) / our_time
+/// The time for each value of a fill of `len`, or of a loop of draws if `len` is 1.
+fn our_time<D: Sampler>(ours: &D, len: usize) -> f64 {
+    let (mut rng, mut out) = (engine(), bytemuck::zeroed_vec(if len == 1 { LEN } else { len }));
+    match len {
+        1 => time(LEN, || draw_into(ours, &mut rng, black_box(&mut out))),
+        _ => time(len, || ours.fill(&mut rng, black_box(&mut out))),
+    }
+}
+
+fn their_time<T: bytemuck::Zeroable>(theirs: &impl Distribution<T>, len: usize) -> f64 {
+    let mut out = bytemuck::zeroed_vec(if len == 1 { LEN } else { len });
+    let mut rng = SmallRng::seed_from_u64(1);
+    time(out.len(), || sample_into(theirs, &mut rng, black_box(&mut out)))
+}
+
+/// The time for each value of a fill of rows.
+fn row_time<D: RowSampler>(ours: Result<D, Error>) -> f64 {
+    let (ours, mut rng) = (ours.unwrap(), engine());
+    let mut out = bytemuck::zeroed_vec(LEN / ours.row_len() * ours.row_len());
+    time(out.len(), || ours.fill(&mut rng, black_box(&mut out)).unwrap())
+}
+
+fn heading(first: &str) {
+    println!("| {first} | x | median ns | most ns | at | median gain | least gain | at |");
+    println!("{}|", "| --- ".repeat(8));
+}
+
+/// Prints a row for the powers of 2^(1/2) between two powers of two. `times` gives our time, and
+/// rand's if it has the job.
+fn sweep(name: &str, powers: RangeInclusive<i32>, times: impl Fn(f64) -> (f64, Option<f64>)) {
+    if !is_wanted(name) {
+        return;
+    }
+    let (mut costs, mut gains, (low, high)) = (Vec::new(), Vec::new(), powers.into_inner());
+    for x in (2 * low..=2 * high).map(|halves| (f64::from(halves) / 2.0).exp2()) {
+        let (ours, theirs) = times(x);
+        costs.push((ours, x));
+        gains.extend(theirs.map(|theirs| (theirs / ours, x)));
+    }
+    costs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    gains.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let [costs, gains] = [costs, gains].map(|list| match list.first() {
+        Some((worst, x)) => format!("{:.2} | {worst:.2} | {x:.2e}", list[list.len() / 2].0),
+        None => "| |".to_owned(),
+    });
+    println!("| {name} | 2^{low} to 2^{high} | {costs} | {gains} |");
+}
+
+/// The weights from 1 to `n`.
+fn weights(n: f64) -> Vec<f64> {
+    (1..=n as u32).map(f64::from).collect()
 }
 
 fn parameters() {
-    println!(
-        "| distribution | parameters | least gain over rand_distr | at | median |\n| --- | --- | --- | --- | --- |"
-    );
-    /// Tries the powers of 2^(1/2) between two powers of two.
+    heading("distribution");
     macro_rules! sweep {
-        ($name:literal, $low:literal..=$high:literal, |$x:ident| $ours:expr, $theirs:expr) => {
-            let at = |halves: i32| {
-                let $x = (f64::from(halves) / 2.0).exp2();
-                (gain(&$ours.unwrap(), &$theirs.unwrap(), 4096), $x)
-            };
-            let mut gains: Vec<_> = ($low + $low..=$high + $high).map(at).collect();
-            gains.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let ((least, x), (median, _)) = (gains[0], gains[gains.len() / 2]);
-            println!(
-                "| {} | 2^{} to 2^{} | {least:.2} | {x:.2e} | {median:.1} |",
-                $name, $low, $high
-            );
+        ($name:literal, $powers:expr, |$x:ident| $ours:expr $(, $theirs:expr)?) => {
+            sweep($name, $powers, |$x| {
+                let ours = our_time(&$ours.unwrap(), LEN);
+                (ours, None$(.or(Some(their_time(&$theirs.unwrap(), LEN))))?)
+            })
         };
     }
     sweep!(
@@ -117,6 +185,36 @@ fn parameters() {
     );
     sweep!("F(df, 10)", -6..=10, |df| FisherF::new(df, 10.0), theirs::FisherF::new(df, 10.0));
     sweep!("F(df, df)", -6..=10, |df| FisherF::new(df, df), theirs::FisherF::new(df, df));
+    sweep!(
+        "open unit",
+        0..=0,
+        |_x| Some(OpenUnit::<f64>::new()),
+        Some(Distribution::<f64>::map(theirs::Open01, |u| u))
+    );
+    sweep!("Rayleigh", 0..=1, |s| Rayleigh::new(s));
+    sweep!("logistic", 0..=1, |s| Logistic::new(0.0, s));
+    sweep!("Lomax", -8..=8, |k| Lomax::new(1.0, k));
+    sweep!("von Mises", -6..=12, |kappa| VonMises::new(0.0, kappa));
+    sweep!("non-central chi-squared(df, 3)", -6..=10, |df| NoncentralChiSquared::new(df, 3.0));
+    sweep!("non-central chi-squared(0.5, x)", -6..=10, |x| NoncentralChiSquared::new(0.5, x));
+    sweep!("truncated normal from x", -4..=8, |x| TruncatedNormal::new(0.0, 1.0, x, f64::INFINITY));
+    sweep!("truncated normal within x", -8..=4, |x| TruncatedNormal::new(0.0, 1.0, -x, x));
+    sweep!("histogram of n", 1..=20, |n| Tabulated::<f64>::histogram(
+        &weights(n + 1.0),
+        &weights(n)
+    ));
+    sweep!("piecewise linear of n", 1..=20, |n| Tabulated::<f64>::piecewise_linear(
+        &weights(n),
+        &weights(n)
+    ));
+    sweep!("negative binomial(n, 0.3)", -8..=20, |n| NegativeBinomial::<u64>::new(n, 0.3));
+    sweep!("negative binomial(5, p)", -20..=-1, |p| NegativeBinomial::<u64>::new(5.0, p));
+    sweep!(
+        "hypergeometric(10 n, n, 3 n)",
+        0..=20,
+        |n| Hypergeometric::new(10 * n as u64, n as u64, 3 * n as u64),
+        theirs::Hypergeometric::new(10 * n as u64, n as u64, 3 * n as u64)
+    );
     sweep!("Poisson", -14..=40, |mean| Poisson::<u64>::new(mean), theirs::Poisson::new(mean));
     sweep!(
         "binomial(n, 0.3)",
@@ -138,7 +236,6 @@ fn parameters() {
         theirs::Geometric::new(1.0 - q)
     );
     sweep!("Bernoulli", -20..=-1, |p| Bernoulli::new(p), theirs::Bernoulli::new(p));
-    let weights = |n: f64| (1..=n as u32).map(f64::from).collect::<Vec<_>>();
     sweep!(
         "choice of n",
         1..=20,
@@ -147,13 +244,50 @@ fn parameters() {
     );
 }
 
+/// Times are for each coordinate, cell or weight.
+fn rows() {
+    heading("rows");
+    sweep("multivariate normal in d", 1..=8, |d| {
+        let d = d as usize;
+        let covariance =
+            Vec::from_iter((0..d * d).map(|at| if at % (d + 1) == 0 { 1.0 } else { 0.5 }));
+        (row_time(MultivariateNormal::<f64>::new(&vec![0.0; d], &covariance)), None)
+    });
+    let dirichlet = |alpha: &[f64]| {
+        let (theirs, mut rng) =
+            (theirs::multi::Dirichlet::new(alpha).unwrap(), SmallRng::seed_from_u64(1));
+        let mut row = alpha.to_vec();
+        let theirs = time(row.len(), || theirs.sample_to_slice(&mut rng, black_box(&mut row)));
+        (row_time(Dirichlet::<f64>::new(alpha)), Some(theirs))
+    };
+    sweep("Dirichlet of 4 times a", -8..=8, |a| dirichlet(&[a; 4]));
+    sweep("Dirichlet of 1 to d", 1..=10, |d| dirichlet(&weights(d)));
+    let multinomial = |n: f64, d| (row_time(Multinomial::new(n as u64, &weights(d))), None);
+    sweep("multinomial(n, 8 cells)", 0..=20, |n| multinomial(n, 8.0));
+    sweep("multinomial(100, d cells)", 1..=12, |d| multinomial(100.0, d));
+    sweep("unit sphere in d", 1..=10, |d| {
+        let theirs = match d.round() as usize {
+            2 => Some(their_time::<[f64; 2]>(&theirs::UnitCircle, LEN) / 2.0),
+            3 => Some(their_time::<[f64; 3]>(&theirs::UnitSphere, LEN) / 3.0),
+            _ => None,
+        };
+        (row_time(UnitSphere::<f64>::new(d.round() as usize)), theirs)
+    });
+    sweep("weighted sample of k in 4,096", 0..=12, |k| {
+        let (weights, k) = (weights(LEN as f64), k as usize);
+        let (mut rng, mut small) = (engine(), SmallRng::seed_from_u64(1));
+        let ours = time(LEN, || drop(black_box(rng.sample_weighted(&weights, k))));
+        let mut theirs = || rand::seq::index::sample_weighted(&mut small, LEN, |i| weights[i], k);
+        (ours, Some(time(LEN, || drop(black_box(theirs())))))
+    });
+}
+
 /// Parameters for each value, beside a law of rand_distr's that is built for each.
 fn each() {
-    const LEN: usize = 4096;
     println!(
         "| `each` | parameters | ns a value | gain over rand_distr |\n| --- | --- | --- | --- |"
     );
-    let (mut rng, mut small) = (Engine::new(1), SmallRng::seed_from_u64(1));
+    let (mut rng, mut small) = (engine(), SmallRng::seed_from_u64(1));
     let (ones, trials) = (vec![1.0; LEN], vec![200_u64; LEN]);
     macro_rules! row {
         ($name:literal, $low:literal..$high:literal, |$all:ident| $ours:expr, |$x:ident| $theirs:expr) => {
@@ -180,6 +314,12 @@ fn each() {
     row!("binomial(200, p)", 0.0..1.0, |ps| Binomial::each(&trials, &ps), |p| {
         theirs::Binomial::new(200, p)
     });
+    row!("inverse Gaussian", 0.1..9.0, |ks| InverseGaussian::each(&ones, &ks), |k| {
+        theirs::InverseGaussian::new(1.0, k)
+    });
+    row!("F(df, 10)", 1.0..9.0, |dfs| FisherF::mixed(&dfs, 10.0), |df| theirs::FisherF::new(
+        df, 10.0
+    ));
     row!("Bernoulli", 0.0..1.0, |ps| Bernoulli::each(&ps), |p| theirs::Bernoulli::new(p));
 }
 
@@ -189,14 +329,14 @@ fn short() {
     );
     fn row<D: Sampler, T: bytemuck::Zeroable>(
         name: &str,
-        ours: Result<D, lanerand::Error>,
+        ours: Result<D, Error>,
         theirs: impl Distribution<T>,
     ) {
         let ours = ours.unwrap();
         println!(
             "| {name} | {} |",
             [1, 16, 64, 100, 4096]
-                .map(|len| format!("{:.1}", gain(&ours, &theirs, len)))
+                .map(|len| format!("{:.1}", their_time(&theirs, len) / our_time(&ours, len)))
                 .join(" | ")
         );
     }
@@ -241,8 +381,7 @@ fn speeds<D: Sampler<Output: bytemuck::Pod>>(
     generator: Generator,
     memory: &mut [u64],
 ) -> String {
-    let (out, mut rng) =
-        (&mut bytemuck::cast_slice_mut(memory)[1..], Engine::with_generator(generator, 1));
+    let (out, mut rng) = (&mut bytemuck::cast_slice_mut(memory)[1..], engine_of(generator));
     let bytes = size_of_val(out);
     let serial = time(bytes, || sampler.fill(&mut rng, black_box(out)));
     format!(
@@ -271,8 +410,7 @@ fn lengths() {
 
 fn memory() {
     const LEN: usize = 1 << 27;
-    let (bits, mut rng, mut small) =
-        (Bits::<u64>::new(), Engine::new(1), SmallRng::seed_from_u64(1));
+    let (bits, mut rng, mut small) = (Bits::<u64>::new(), engine(), SmallRng::seed_from_u64(1));
     println!("| a fresh GiB | GB/s |\n| --- | --- |");
     let row =
         |name: &str, f: &mut dyn FnMut()| println!("| {name} | {:.1} |", 1.0 / time(8 * LEN, f));
@@ -287,20 +425,11 @@ fn memory() {
 }
 
 fn main() {
-    let wanted: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let tables = [
-        ("parameters", parameters as fn()),
-        ("each", each),
-        ("short", short),
-        ("lengths", lengths),
-        ("memory", memory),
-    ];
-    for (_, table) in tables
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
-    {
-        table();
-        println!();
+    let named = Vec::from_iter(words().filter(|word| is_table(word)));
+    for (name, table) in TABLES {
+        if named.is_empty() || named.iter().any(|word| word == name) {
+            table();
+            println!();
+        }
     }
 }
