@@ -13,6 +13,8 @@ Size = SupportsIndex | float | Sequence[SupportsIndex | float] | None
 DType = DTypeLike | None
 Out = Array | None
 
+INDEX = np.dtype(np.int64)
+
 
 def axis_of(axis: SupportsIndex, ndim: int) -> int:
     """An axis of an array, counted from the front."""
@@ -23,13 +25,3 @@ def axis_of(axis: SupportsIndex, ndim: int) -> int:
     if not -ndim <= index < ndim:
         raise np.exceptions.AxisError(index, ndim)
     return index % ndim
-
-
-def check_out(out: object, shape: Shape) -> None:
-    """Refuse an `out` that cannot take a result of this shape."""
-    if not isinstance(out, np.ndarray):
-        raise TypeError(f"out must be a NumPy array, but is of type {type(out).__name__}")
-    if not out.flags.writeable:
-        raise ValueError("out must be writeable, but is read-only")
-    if out.shape != shape:
-        raise ValueError(f"out must have shape {shape}, but has {out.shape}")

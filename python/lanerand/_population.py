@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ._arguments import Array, DType, Out, Shape, Size, axis_of, check_out
+from ._arguments import INDEX, Array, DType, Out, Shape, Size, axis_of
 from ._distributions import INTEGERS_TO
-from ._native import Core, Law, empty, numbers, shape_of, whole_number
+from ._native import Core, Law, check_out, empty, numbers, shape_of, whole_number
 from ._shuffle import BLOCK
 
 WEIGHTED = Law("choice")
-_INDEX = np.dtype(np.int64)
 
 
 class Population:
@@ -45,12 +44,8 @@ class Population:
         """The shapes of the indices and of the result, and the result's dtype."""
         around = () if self.items is None else self.items.shape
         before, after = around[: self.axis], around[self.axis + 1 :]
-        if size is not None:
-            sizes = shape_of(size)
-        else:
-            sizes = (
-                np.shape(out)[len(before) : np.ndim(out) - len(after)] if out is not None else ()
-            )
+        held = getattr(out, "shape", ())
+        sizes = held[len(before) : len(held) - len(after)] if size is None else shape_of(size)
         if not self.count and 0 not in sizes:
             raise ValueError("a must not be empty")
         shape = before + sizes + after
@@ -62,7 +57,7 @@ class Population:
                     raise TypeError(f"{name} must be {self.items.dtype}, but is {given}")
             return sizes, shape, self.items.dtype
         if dtype is None and out is None:
-            return sizes, shape, _INDEX
+            return sizes, shape, INDEX
         chosen = INTEGERS_TO.dtype(dtype, out)
         whole_number("a", self.count, 0, 2 if chosen.kind == "b" else np.iinfo(chosen).max + 1)
         return sizes, shape, chosen
@@ -71,7 +66,7 @@ class Population:
         """What `choice` gives. All the memory is taken before the engine moves."""
         sizes, shape, chosen = self.result(size, dtype, out)
         items, single = self.items, size is None and out is None
-        if items is None and chosen == _INDEX and out is None:
+        if items is None and chosen == INDEX and out is None:
             indices = self._indices(core, None if single else sizes, replace)
             return chosen.type(indices) if single and dtype is not None else indices
         if single and not shape:

@@ -10,10 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ._arguments import Array, Out, axis_of, check_out
-from ._native import Core, empty, whole_number
+from ._arguments import INDEX, Array, Out, axis_of
+from ._native import Core, check_out, empty, whole_number
 
-_INDEX = np.dtype(np.int64)
 # NumPy handles no signal within a call, so long jobs go in blocks of this many items.
 BLOCK = 1 << 16
 
@@ -82,8 +81,8 @@ def permutation(core: Core, x: Any, axis: int) -> Array:
 
 def _numbers_below(count: int) -> Array:
     if count <= BLOCK:
-        return np.arange(count, dtype=_INDEX)
-    numbers, first = empty((count,), _INDEX), _numbers_below(BLOCK)
+        return np.arange(count, dtype=INDEX)
+    numbers, first = empty((count,), INDEX), _numbers_below(BLOCK)
     for start in range(0, count, BLOCK):
         np.add(first[: count - start], start, out=numbers[start : start + BLOCK])
     return numbers

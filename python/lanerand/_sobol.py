@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import Array, DType, Out, Shape, check_out
+from ._arguments import Array, DType, Out, Shape
 from ._distributions import NORMAL
 from ._engine import Engine, default_rng
-from ._native import Core, Points, bridge, empty, numbers, whole_number
+from ._native import Core, Points, bridge, check_out, empty, numbers, whole_number
 
 Self = TypeVar("Self", bound="Sobol")
 

@@ -112,12 +112,7 @@ impl<'a, 'py> Call<'a, 'py> {
             return Err(PyValueError::new_err(message));
         }
         shape.extend(self.row_len()?);
-        if let Some(out) = out.filter(|out| out.shape() != &shape[..]) {
-            let (shape, has) = (tuple(&shape), tuple(out.shape()));
-            return Err(PyValueError::new_err(format!(
-                "out must have shape {shape}, but has {has}"
-            )));
-        }
+        out.map(|out| shape::check_out(out, &shape)).transpose()?;
         Ok(shape)
     }
 
@@ -142,17 +137,19 @@ impl<'a, 'py> Call<'a, 'py> {
         fill::check(self.py, &self.job(&shape), shape::count(&shape, 1)?)
     }
 
-    pub fn fill(&self, shared: &Shared, out: &Bound<PyUntypedArray>) -> PyResult<()> {
+    /// A bad parameter leaves `out` as it was, unless it `is_new` and so will never be seen.
+    pub fn fill(&self, shared: &Shared, out: &Bound<PyUntypedArray>, is_new: bool) -> PyResult<()> {
         let (job, target) = (self.job(self.draws(out.shape())), &Target::of(out));
         if target.len == 0 {
             // NumPy lets the range of no integers be empty.
             let unchecked = self.law.has_bounds() && !is_float(self.shown);
             return if unchecked { Ok(()) } else { self.check() };
         }
-        // Either one sampler covers the call, or all is checked before anything changes.
         let is_whole = !job.varies || target.len < DETACH_FROM && !self.law.entry.has_rows;
         let varying = Some(&job).filter(|_| !is_whole);
-        varying.map(|_| self.check()).transpose()?;
+        if !is_whole && !is_new {
+            self.check()?;
+        }
         let mut columns = Columns::new();
         let first = &job.sampler(0..if is_whole { target.len } else { 1 }, &mut columns)?;
         Fill { first, varying, target }.all(self.py, shared)

@@ -12,6 +12,7 @@ use crate::{bit_generator, distinct, sample, shape, shuffle};
 use lanerand::catalogue::ValueType;
 use lanerand::{Engine, with_default_float_mode};
 use numpy::{PyArray1, PyUntypedArray};
+use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyCapsule, PyList, PyTuple};
 use std::sync::Arc;
@@ -134,12 +135,15 @@ impl Core {
     ) -> PyResult<Bound<'py, PyBytes>> {
         let len = shape::count(&[shape::length("length", length)?], 1)?;
         let first = &law.get().entry.sampler(ValueType::U8, &[]).map_err(value_error)?;
-        PyBytes::new_with(law.py(), len, |bytes| {
-            let items = Strided::new(bytes.as_mut_ptr(), [Axis { len, stride: 1 }].into_iter());
-            // SAFETY: the bytes are lent to this closure, which uses them only through the target.
-            let target = &unsafe { Target::new(items, 1) };
-            Fill { first, varying: None, target }.all(law.py(), &self.0)
-        })
+        // SAFETY: given no source, the first call returns new bytes that are not yet written, or
+        // null and an exception. Nothing else sees them until the target has been filled.
+        let (bytes, target) = unsafe {
+            let new = ffi::PyBytes_FromStringAndSize(std::ptr::null(), len as isize);
+            let bytes = Bound::from_owned_ptr_or_err(law.py(), new)?.cast_into_unchecked();
+            let (start, axis) = (ffi::PyBytes_AsString(new).cast(), Axis { len, stride: 1 });
+            (bytes, &Target::new(Strided::new(start, [axis].into_iter()), 1))
+        };
+        Fill { first, varying: None, target }.all(law.py(), &self.0).map(|()| bytes)
     }
 
     /// Gives arrays of one shape one new order along `axis`, or with `apart` one for each lane.

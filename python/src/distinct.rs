@@ -21,8 +21,10 @@ pub fn uniform<'py>(
     count: usize,
 ) -> PyResult<Indices<'py>> {
     let skip = |rng: &mut Engine| rng.skip_shuffle(population, count as u128);
-    let sample = run(py, shared, count, skip, move |rng| rng.sample_distinct(population, count))?;
-    Ok(bytemuck::cast_vec(sample.map_err(|_| too_large(&[count]))?).into_pyarray(py))
+    let job = move |rng: &mut Engine| {
+        rng.sample_distinct(population, count).map_err(|_| too_large(&[count]))
+    };
+    Ok(bytemuck::cast_vec(run(py, shared, count, skip, job)?).into_pyarray(py))
 }
 
 /// `count` different indices of `p`, each drawn in proportion to its weight among those left.
@@ -38,16 +40,17 @@ pub fn weighted<'py>(
     let skip = |rng: &mut Engine| {
         Bits::<u64>::new().try_skip(rng, if count > 0 { len as u128 } else { 0 })
     };
-    match run(py, shared, len, skip, move |rng| rng.sample_weighted(&weights, count))? {
-        Ok(sample) => {
-            Ok(sample.into_iter().map(|at| at as i64).collect::<Vec<_>>().into_pyarray(py))
-        }
-        Err(Error::Parameter { index, value, rule, .. }) => {
-            let name = named(if index.is_some() { "p" } else { "size" }, index);
-            Err(PyValueError::new_err(format!("{name} must be {rule}, but is {value}")))
-        }
-        Err(error) => Err(value_error(error)),
-    }
+    let job = move |rng: &mut Engine| {
+        rng.sample_weighted(&weights, count).map_err(|error| match error {
+            Error::Parameter { index, value, rule, .. } => {
+                let name = named(if index.is_some() { "p" } else { "size" }, index);
+                PyValueError::new_err(format!("{name} must be {rule}, but is {value}"))
+            }
+            error => value_error(error),
+        })
+    };
+    let sample = run(py, shared, len, skip, job)?;
+    Ok(sample.into_iter().map(|at| at as i64).collect::<Vec<_>>().into_pyarray(py))
 }
 
 /// Runs a job of about `len` steps, which reads what `skip` passes unless it fails.
@@ -56,22 +59,13 @@ fn run<T: Send + 'static>(
     shared: &Shared,
     len: usize,
     skip: impl Fn(&mut Engine) -> Result<(), Error>,
-    job: impl FnOnce(&mut Engine) -> Result<T, Error> + Send + 'static,
-) -> PyResult<Result<T, Error>> {
+    job: impl FnOnce(&mut Engine) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
     if len < DETACH_FROM {
-        return Ok(job(&mut *shared.with_room(py, skip)?));
+        return job(&mut *shared.with_room(py, skip)?);
     }
-    let start = shared.reserve(py, &skip)?;
-    let mut rng = start.clone();
-    let result = aside(py, len, move || job(&mut rng))?;
-    if result.is_err() {
-        // Gives the reserved part back, unless another thread has since gone on from its end.
-        let mut end = start.clone();
-        skip(&mut end).map_err(value_error)?;
-        let mut engine = shared.lock(py);
-        if *engine == end {
-            *engine = start;
-        }
-    }
-    Ok(result)
+    shared.lend(py, skip, |rng| {
+        let mut rng = rng.clone();
+        aside(py, len, move || job(&mut rng))?
+    })
 }

@@ -40,7 +40,7 @@ mod _native {
         law::Law,
         math::apply,
         number::whole_number,
-        shape::{empty, shape_of},
+        shape::{check_any_out, empty, shape_of},
         sobol::{Points, bridge},
         threads::{get_num_threads, set_num_threads},
     };

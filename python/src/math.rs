@@ -1,11 +1,11 @@
 //! The library's `math`, on arrays of any layout.
 
 use crate::dtype::writeable;
-use crate::errors::{tuple, type_error};
+use crate::errors::type_error;
 use crate::fill::{CHUNK, chunks};
 use crate::given::{Element, Given, Source};
 use crate::number::{Number, Parameter, Rule};
-use crate::shape::new_array;
+use crate::shape::{check_out, new_array};
 use crate::target::Target;
 use crate::threads;
 use lanerand::math::{self, Float};
@@ -103,12 +103,7 @@ fn results<'py>(
                 "out must have dtype {dtype}, but has {has}"
             )));
         }
-        if out.shape() != x.shape() {
-            let (shape, has) = (tuple(x.shape()), tuple(out.shape()));
-            return Err(PyValueError::new_err(format!(
-                "out must have shape {shape}, but has {has}"
-            )));
-        }
+        check_out(out, x.shape())?;
         for other in &arrays {
             if out.py().import("numpy")?.call_method1("shares_memory", (out, other))?.is_truthy()? {
                 return Err(PyValueError::new_err("the arrays of out must not overlap"));

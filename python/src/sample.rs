@@ -43,7 +43,7 @@ pub fn sample<'py>(
         return draw(&call.job(&[]).sampler(0..1, &mut Columns::new())?);
     }
     let array = out.map_or_else(|| new_array(&shape, dtype.bind(py)), |out| Ok(out.clone()))?;
-    call.fill(shared, &array)?;
+    call.fill(shared, &array, out.is_none())?;
     Ok(array.into_any())
 }
 

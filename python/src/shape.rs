@@ -1,6 +1,7 @@
 //! Sizes, broadcasting, and new arrays.
 
-use crate::errors::too_large;
+use crate::dtype::writeable;
+use crate::errors::{too_large, tuple};
 use crate::number::Number;
 use numpy::npyffi::{self, NpyTypes, PY_ARRAY_API};
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
@@ -38,6 +39,22 @@ pub fn of_size(size: &Bound<PyAny>) -> PyResult<Shape> {
         return size.try_iter()?.map(|size| length("size", &size?)).collect();
     }
     Ok(Shape::from_buf_and_len([length("size", size)?, 0, 0, 0], 1))
+}
+
+/// Refuses an `out` of any other shape.
+#[inline]
+pub fn check_out(out: &Bound<PyUntypedArray>, shape: &[usize]) -> PyResult<()> {
+    if out.shape() == shape {
+        return Ok(());
+    }
+    let (shape, has) = (tuple(shape), tuple(out.shape()));
+    Err(PyValueError::new_err(format!("out must have shape {shape}, but has {has}")))
+}
+
+/// Like [`check_out`], for any argument, which must also be [`writeable`].
+#[pyfunction(name = "check_out")]
+pub fn check_any_out(out: &Bound<PyAny>, shape: Vec<usize>) -> PyResult<()> {
+    check_out(writeable(out)?, &shape)
 }
 
 /// Widens `shape` so that `other` broadcasts to it. Returns whether it could.

@@ -2,6 +2,7 @@
 
 use crate::errors::value_error;
 use lanerand::{Engine, Error};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use spin::mutex::{SpinMutex, SpinMutexGuard};
 use spin::relax::Yield;
@@ -89,21 +90,29 @@ impl Shared {
     }
 
     /// Runs a long job on the part of the stream that `skip` passes. Other threads carry on from
-    /// the end of that part meanwhile.
-    pub fn lend(
+    /// the end of that part meanwhile. If none did, a job that finds a bad argument gives it back.
+    pub fn lend<T>(
         &self,
         py: Python,
-        skip: impl FnOnce(&mut Engine) -> Result<(), Error>,
-        job: impl FnOnce(&mut Engine) -> PyResult<()>,
-    ) -> PyResult<()> {
-        let mut reserved = self.reserve(py, skip)?;
-        job(&mut reserved)?;
-        // If none did, these lanes are already where the next values are.
+        skip: impl Fn(&mut Engine) -> Result<(), Error>,
+        job: impl FnOnce(&mut Engine) -> PyResult<T>,
+    ) -> PyResult<T> {
+        let start = self.reserve(py, &skip)?;
+        let mut reserved = start.clone();
+        let result = job(&mut reserved);
+        let is_refused =
+            result.as_ref().is_err_and(|error| error.is_instance_of::<PyValueError>(py));
         let mut engine = self.lock(py);
-        if *engine == reserved {
+        if is_refused {
+            let mut end = start.clone();
+            if skip(&mut end).is_ok() && *engine == end {
+                *engine = start;
+            }
+        } else if *engine == reserved {
+            // These lanes are already where the next values are.
             *engine = reserved;
         }
-        Ok(())
+        result
     }
 }
 

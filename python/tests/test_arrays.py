@@ -214,6 +214,7 @@ BAD_CALLS = [
     (TypeError, "scale", lambda rng: rng.normal(0, None)),
     (TypeError, "scale", lambda rng: rng.normal(0, 1j)),
     (ValueError, "scale at index 500000", lambda rng: rng.normal(0, [1] * 500_000 + [-1])),
+    (ValueError, "scale at index 1", lambda rng: rng.normal(0, [1, -1], (50_000, 2))),
     (ValueError, "loc and scale", lambda rng: rng.normal([1, 2], [1, 2, 3])),
     (ValueError, "size", lambda rng: rng.normal([1, 2], size=3)),
     (ValueError, "mean", lambda rng: rng.lognormal(np.inf)),
@@ -289,6 +290,13 @@ def test_a_bad_call_names_its_argument_and_leaves_the_engine(error, named, call)
     with pytest.raises(error, match=named or None):
         call(rng)
     assert rng.checkpoint() == before
+
+
+def test_a_bad_last_parameter_leaves_out_as_it_was():
+    scale, out = np.append(np.ones(500_000), -1), np.zeros(500_001)
+    with pytest.raises(ValueError, match="scale at index 500000"):
+        Engine(1).normal(0, scale, out=out)
+    assert not out.any()
 
 
 def test_the_end_of_the_stream_is_an_error():
