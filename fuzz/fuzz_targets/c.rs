@@ -239,7 +239,10 @@ fn step(pair: &mut Pair, law: &mut Law, input: &mut Unstructured) -> Result<()> 
                 (lanerand_normal_quantile_f64, math::normal_quantile),
             ])?;
             let values = laws::list(input)?;
-            same!(c(), values, |values| Some(values).map(rust))
+            same!(c(), values, |values| {
+                rust(values);
+                Some(())
+            })
         }
         _ => {
             let (terms, position) = (
