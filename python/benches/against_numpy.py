@@ -71,7 +71,9 @@ OTHERS = (
     "dirichlet(four, rows)",
     "multinomial(100, four, rows)",
     "multinomial(100, fours)",
+    "multinomial(1, fours)",
     "multivariate_normal(four, cov, rows)",
+    "multivariate_normal(wide[0], wide, n // 100 + 1, method='cholesky')",
     "multivariate_hypergeometric([5, 9, 2, 7], 6, rows)",
 )
 
@@ -109,6 +111,7 @@ def inputs(n: int) -> dict[str, Any]:
         "four": np.array([0.1, 0.2, 0.3, 0.4]),
         "fours": np.tile([0.1, 0.2, 0.3, 0.4], (max(n // 40, 1), 1)),
         "cov": np.eye(4) + 0.5,
+        "wide": np.eye(100) + 0.5,
     }
 
 
@@ -212,4 +215,4 @@ if __name__ == "__main__":
     table = {run.__name__: run for run in (methods, arrays, programs, dask, sobol)}[sys.argv[1]]
     print(table.__doc__)
     for label, ratios in table("".join(sys.argv[2:])):
-        print(f"{label:52}", *(f"{ratio:7.2f}" for ratio in ratios), flush=True)
+        print(f"{label:68}", *(f"{ratio:7.2f}" for ratio in ratios), flush=True)

@@ -60,6 +60,24 @@ def test_text_seeds_and_choice_equal_the_commands(command):
     assert Engine(2**64).checkpoint() == Engine(bytes(8) + b"\1").checkpoint()
 
 
+@pytest.mark.parametrize(
+    ("method", "arguments", "words"),
+    [
+        ("dirichlet", ([0.5, 2, 3],), "dirichlet --alpha 0.5,2,3"),
+        ("multinomial", (50, [0.25, 0.75]), "multinomial --trials 50 --weights 0.25,0.75"),
+        ("unit_sphere", (3,), "unit-sphere --dimensions 3"),
+        (
+            "multivariate_normal",
+            ([1, 2], [[2, 1], [1, 3]]),
+            "multivariate-normal --mean 1,2 --covariance 2,1;1,3",
+        ),
+    ],
+)
+def test_rows_equal_the_commands(command, method, arguments, words):
+    expected = command(f"{words} --seed 7 -n 1000")
+    assert np.array_equal(getattr(Engine(7), method)(*arguments, 1000), expected)
+
+
 def test_every_entry_of_the_catalogue_has_a_method():
     with pytest.raises(ValueError) as listing:
         Law("?")
