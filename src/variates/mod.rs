@@ -65,15 +65,20 @@ impl Words {
 /// A scale and then a shift, each rounded, which a variate gets before it is stored.
 #[derive(Clone, Copy)]
 struct Affine<T> {
+    /// Whether it is first made a radius, sqrt(2x). The slow root then runs beside the look-ups.
+    of_radius: bool,
     scale: Option<T>,
     shift: Option<T>,
 }
 
 impl<T: Real> Affine<T> {
-    const NONE: Self = Self { scale: None, shift: None };
+    const NONE: Self = Self { of_radius: false, scale: None, shift: None };
 
     #[inline(always)]
     fn apply<S: Simd>(self, mut x: Vector<S, T>) -> Vector<S, T> {
+        if self.of_radius {
+            x = (x + x).sqrt();
+        }
         if let Some(scale) = self.scale {
             x = x * Vector::splat(x.simd, scale);
         }
@@ -86,12 +91,16 @@ impl<T: Real> Affine<T> {
     /// The scale alone, in a form that needs no branch.
     #[inline(always)]
     fn scaled(self) -> Self {
-        Self { scale: self.scale.or(Some(T::round_from(1.0))), shift: None }
+        Self { scale: self.scale.or(Some(T::round_from(1.0))), ..Self::NONE }
     }
 
     #[inline(always)]
     fn cast<U: Real>(self) -> Affine<U> {
-        Affine { scale: self.scale.map(cast), shift: self.shift.map(cast) }
+        Affine {
+            of_radius: self.of_radius,
+            scale: self.scale.map(cast),
+            shift: self.shift.map(cast),
+        }
     }
 }
 
@@ -102,12 +111,23 @@ pub fn exponentials<M: Mode, T: Real>(tile: &Tile<M>, words: Words, mean: Param<
     if T::IS_SINGLE {
         transforms::exponentials(tile, words, cast(scale), cast_slice_mut(out));
     } else {
-        let affine = Affine { scale: Some(scale.into()), shift: None };
+        let affine = Affine { scale: Some(scale.into()), ..Affine::NONE };
         Ziggurat::Exponential.run(tile, words, affine, cast_slice_mut(out));
     }
     if let Param::Each(_) = mean {
         pass!(M, tile, out, [mean], |_, standard| standard * mean);
     }
+}
+
+/// Fills `out` with `scale` sqrt(2E), for exponential variates E of one word each.
+#[inline(always)]
+pub fn radii<M: Mode, T: Real>(tile: &Tile<M>, scale: Param<T>, out: &mut [T]) {
+    if let (Param::Same(scale), false) = (scale, T::IS_SINGLE) {
+        let affine = Affine { of_radius: true, scale: Some(scale.into()), shift: None };
+        return Ziggurat::Exponential.run(tile, Words::All, affine, cast_slice_mut(out));
+    }
+    exponentials(tile, Words::All, Param::Same(T::round_from(2.0)), out);
+    pass!(M, tile, out, [scale], |_, square| square.sqrt() * scale);
 }
 
 /// Fills `out` with standard normal variates. In `f32` they come in pairs.
@@ -121,7 +141,7 @@ pub fn standard_normals<M: Mode, T: Real>(tile: &Tile<M>, words: Words, out: &mu
 pub fn normals<M: Mode, T: Real>(tile: &Tile<M>, mean: Param<T>, sd: Param<T>, out: &mut [T]) {
     if let (Param::Same(mean), Param::Same(sd)) = (mean, sd) {
         let is_standard = !M::ONE && (mean.into(), sd.into()) == (0.0, 1.0);
-        let affine = Affine { scale: Some(sd), shift: Some(mean) };
+        let affine = Affine { scale: Some(sd), shift: Some(mean), ..Affine::NONE };
         return affine_normals(
             tile,
             Words::All,

@@ -80,6 +80,12 @@ impl Ziggurat {
             }
             (Self::Normal, Words::All) => first_round!(standard: Normal, All, |_| Affine::NONE),
             (Self::Normal, _) => first_round!(standard_even: Normal, Even, |_| Affine::NONE),
+            _ if affine.of_radius => {
+                first_round!(radius: Exponential, All, |given| Affine {
+                    of_radius: true,
+                    ..given.scaled()
+                })
+            }
             (_, Words::All) => first_round!(exponential: Exponential, All, |given| given.scaled()),
             (_, Words::Even) => first_round!(even: Exponential, Even, |given| given.scaled()),
             (_, Words::Odd) => first_round!(odd: Exponential, Odd, |given| given.scaled()),

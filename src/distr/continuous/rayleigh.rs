@@ -1,8 +1,8 @@
 use crate::engine::parametric;
 use crate::error::Error;
-use crate::kernel::{Layout, Mode, Param, Parametric, Params, Rules, Tile, pass};
+use crate::kernel::{Layout, Mode, Parametric, Params, Rules, Tile};
 use crate::math::Float;
-use crate::variates::{MAX_NORMAL, Words, exponentials};
+use crate::variates::{MAX_NORMAL, radii};
 
 /// The Rayleigh distribution: the length of a vector of two normal values.
 ///
@@ -47,7 +47,6 @@ impl<T: Float> Parametric for Rayleigh<T> {
 
     #[inline(always)]
     fn run<M: Mode>((scale,): Params<Self>, tile: &Tile<M>, out: &mut [T]) {
-        exponentials(tile, Words::All, Param::Same(T::round_from(2.0)), out);
-        pass!(M, tile, out, [scale], |_, square| square.sqrt() * scale);
+        radii(tile, scale, out);
     }
 }
