@@ -180,7 +180,7 @@ fn directions_have_length_1_and_favour_no_axis() {
 
 /// These are longer than a vector, a block or a tile.
 #[test]
-fn long_rows_follow_the_reference() {
+fn rows_of_any_length_follow_the_reference() {
     let list = |len, scale: f64| Arg::List((0..len).map(|i| scale * f64::from(i % 11)).collect());
     let covariance = Arg::List(matrix(131, |i, j| i.min(j) as f64 + 1.0));
     let mut laws = Vec::new();
@@ -192,6 +192,11 @@ fn long_rows_follow_the_reference() {
             (law("dirichlet", vec![list(4099, 0.01)]), 3),
             (law("unit-sphere", vec![Arg::Int(4099)]), 3),
         ]);
+        // Rows that share a vector, and those that end in the first or the second of two.
+        for len in [1, 4, 7, 9, 20] {
+            let args = vec![list(len, 1.0), list(len * len, 0.3)];
+            laws.push((law("multivariate-normal-by-factor", args), 1031));
+        }
     }
     for (len, count) in [(100, 40), (1024, 5), (1025, 2), (3000, 2)] {
         let args = vec![Arg::Int(300_000), list(len, 1.0)];

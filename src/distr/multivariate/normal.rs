@@ -3,7 +3,7 @@ use crate::engine::RowSampler;
 use crate::error::{Error, require, same_length};
 use crate::kernel::{Layout, MAX_TILE, Reader, RowKernel, check_row_len, with_room};
 use crate::math::Float;
-use crate::simd::{MAX_LANES, Simd, Vector, vectorize};
+use crate::simd::{MAX_LANES, Simd, Twice, Vector, update, vectorize};
 use crate::variates::MAX_NORMAL;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -115,6 +115,37 @@ impl<T: Float> MultivariateNormal<T> {
         Ok(Self { panels, reach })
     }
 
+    /// Turns rows of normals into values, where each vector holds whole rows.
+    #[inline(always)]
+    fn in_place<S: Simd, const LEN: usize>(&self, simd: S, rows: &mut [T]) {
+        const { assert!(Vector::<S, T>::LANES.is_multiple_of(LEN)) };
+        let mut lines = [Vector::splat(simd, T::zeroed()); 5];
+        for (repeated, line) in lines.iter_mut().zip(&self.panels[..=LEN]) {
+            *repeated = Vector::from_fn(
+                simd,
+                #[inline(always)]
+                |lane| line.0[lane % LEN],
+            );
+        }
+        update(
+            simd,
+            rows,
+            #[inline(always)]
+            |_, normals| {
+                let mut sum = normals.constant(0.0);
+                for (j, column) in lines[1..=LEN].iter().enumerate() {
+                    let z = Vector::from_fn(
+                        simd,
+                        #[inline(always)]
+                        |lane| normals.lanes()[lane / LEN * LEN + j],
+                    );
+                    sum = column.mul_add(z, sum);
+                }
+                sum + lines[0]
+            },
+        );
+    }
+
     /// Writes a row for each row of `normals`, which has enough more to make up [`TOGETHER`].
     ///
     /// A vector that runs past the end of its row spills into the next. So the last coordinates go
@@ -122,12 +153,9 @@ impl<T: Float> MultivariateNormal<T> {
     #[inline(always)]
     fn transform<S: Simd>(&self, simd: S, normals: &[T], out: &mut [T]) {
         let (len, lanes) = (self.len(), simd.lanes::<T>());
-        // Spelling out a short length unrolls its loops.
-        match len {
-            2 if lanes >= 2 => return self.strip(simd, 2, 0, [2], normals, out),
-            3 if lanes >= 3 => return self.strip(simd, 3, 0, [3], normals, out),
-            4 if lanes >= 4 => return self.strip(simd, 4, 0, [4], normals, out),
-            _ => {}
+        if len == 3 && lanes >= 3 {
+            // Spelling out a short length unrolls its loops.
+            return self.strip(simd, 3, 0, [3], normals, out);
         }
         for first in (0..len).step_by(2 * lanes).rev() {
             let [near, far] =
@@ -239,6 +267,16 @@ impl<T: Float> RowKernel for MultivariateNormal<T> {
     #[inline(never)]
     fn fill_from(&self, reader: &mut Reader, out: &mut [T]) {
         let (len, width) = (self.len(), width::<T>(self.len()));
+        if let 2 | 4 = len {
+            for out in out.chunks_mut(MAX_TILE) {
+                fill_normals(reader, out);
+                vectorize!(reader.origin.cpu, |simd| match len {
+                    2 => self.in_place::<_, 2>(Twice(simd), out),
+                    _ => self.in_place::<_, 4>(Twice(simd), out),
+                });
+            }
+            return;
+        }
         let most = (MAX_TILE / width / TOGETHER * TOGETHER).max(LEAST_ROWS);
         let run = most.min(out.len() / len).next_multiple_of(TOGETHER);
         with_room(run * width, |room| {
