@@ -23,9 +23,8 @@ def panel(run: Run, left: int, ratios: Sequence[float | None]) -> Iterator[str]:
     def x(ratio: float) -> int:
         return round(left + OCTAVE * math.log2(min(max(ratio, LEAST), MOST) / LEAST))
 
-    rival = "MKL's MT19937" if run.ratios_only else "MKL's best"
     yield text(left, 48, run.title, 'font-weight="bold"')
-    yield text(left, 63, f"against {rival}, at {run.commit}", f'fill="{GREY}" font-size="10"')
+    yield text(left, 63, f"against MKL's best, at {run.commit}", f'fill="{GREY}" font-size="10"')
     for tick in (0.5, 1, 2, 4, 8, 16, 32):
         colour = GREY if tick == 1 else "#ddd"
         yield f'<path d="M{x(tick)} {TOP - 4}v{ROW * len(ratios) + 4}" stroke="{colour}"/>'

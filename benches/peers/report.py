@@ -9,8 +9,9 @@ from chart import chart
 from jobs import GROUPS, MKL
 from results import REFERENCES, Rates, Run, Standing, standings
 
-# The groups that the page and the chart show row by row.
-AGAINST_MKL = ("distributions in MKL", "functions")
+# The group that the page shows row by row. The chart shows the functions too.
+IN_MKL = "distributions in MKL"
+CHARTED = (IN_MKL, "functions")
 
 
 def times(ratio: float | None) -> str:
@@ -40,56 +41,47 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
 
 
-def titles(runs: Sequence[Run]) -> list[str]:
-    """The rows against MKL that any run has, in the order of the list of jobs."""
-    jobs = [job for group in AGAINST_MKL for job in GROUPS[group].jobs]
-    found = {title for run in runs for title in run.rows(*AGAINST_MKL)}
+def titles(runs: Sequence[Run], *groups: str) -> list[str]:
+    """The rows of these groups that any run has, in the order of the list of jobs."""
+    jobs = [job for group in groups for job in GROUPS[group].jobs]
+    found = {title for run in runs for title in run.rows(*groups)}
     return [title for job in jobs for title in sorted(found) if title.split(", MKL")[0] == job]
 
 
-def cells(run: Run, row: Standing | None) -> list[str]:
+def cell(row: Standing | None) -> str:
     """What the table shows of one run on one job."""
-
-    def ratio(prefix: str) -> str:
-        value = row.ratio(prefix) if row else None
-        return f"**{times(value)}**" if value and value < 1 else times(value)
-
-    if run.ratios_only:
-        return [ratio(MKL[0])]
-    return [f"{row.ours / 1e9:.3g}" if row else "", ratio("MKL"), ratio(MKL[0])]
+    if not row:
+        return ""
+    ratios = filter(None, (row.ratio(MKL[0]), row.ratio("MKL")))
+    shown = (f"**{times(ratio)}**" if ratio < 1 else times(ratio) for ratio in ratios)
+    return f"{' / '.join(shown)} ({row.ours / 1e9:.3g})"
 
 
 def against_mkl(runs: Sequence[Run]) -> str:
-    """A row for each job that MKL has, and columns for each run."""
-    head = ["job"]
-    for run in runs:
-        names = [] if run.ratios_only else ["billions a second", "× MKL's best"]
-        first, *rest = *names, "× MKL MT19937"
-        head += [f"{run.title}: {first}", *rest]
-    rows = (
-        [title, *(c for run in runs for c in cells(run, run.rows(*AGAINST_MKL).get(title)))]
-        for title in titles(runs)
-    )
-    return table(head, rows)
+    """A row for each distribution that MKL has, and a column for each run."""
+    rows = ([t, *(cell(run.rows(IN_MKL).get(t)) for run in runs)] for t in titles(runs, IN_MKL))
+    return table(["job", *(run.title for run in runs)], rows)
 
 
 def against_all(runs: Sequence[Run]) -> str:
-    """A row for each run and group, with the jobs that are lost."""
-    lines = []
-    for run in runs:
-        for i, group in enumerate(group for group in run.groups if run.rows(group)):
-            rows = run.rows(group)
-            ratios = {title: row.ours / row.rivals[row.fastest()] for title, row in rows.items()}
-            exact = [ratio for title, ratio in ratios.items() if title in run.groups[group]]
-            lost = [
-                f"{title}: {times(ratio)}"
-                + ("" if run.ratios_only else f" of {rows[title].fastest()}")
-                for title, ratio in ratios.items()
-                if ratio < 1
-            ]
-            figures = str(len(exact)), times(statistics.median(exact)), "; ".join(lost) or "none"
-            lines.append(["" if i else run.title, group, *figures])
-    return table(["CPU", "group", "jobs", "median, × the fastest peer", "lost"], lines)
+    """Each group's median in each run, and then the lost jobs that the first table hides."""
+
+    def median(run: Run, group: str) -> str:
+        rows = run.rows(group).items()
+        ratios = [row.ratio() or 0 for title, row in rows if title in run.groups[group]]
+        return f"{times(statistics.median(ratios))} ({len(ratios)} jobs)" if ratios else ""
+
+    def lost(run: Run) -> str:
+        return "; ".join(
+            f"{title}{' for a GiB' * (group == 'a GiB')}, {times(row.ratio())} of {row.fastest()}"
+            for group in run.groups
+            for title, row in run.rows(group).items()
+            if (row.ratio() or 0) < 1 and not (group == IN_MKL and row.fastest().startswith("MKL"))
+        )
+
+    medians = ([group, *(median(run, group) for run in runs)] for group in GROUPS)
+    losses = (f"- Lost on {run.title}: {lost(run)}." for run in runs if lost(run))
+    return "\n".join([table(["group", *(run.title for run in runs)], medians), "", *losses])
 
 
 def publish(runs: Sequence[Run], docs: Path) -> None:
@@ -109,4 +101,4 @@ def publish(runs: Sequence[Run], docs: Path) -> None:
         if not found:
             raise ValueError(f"{page} has no section named {name}")
     page.write_text(text)
-    (docs / "speed.svg").write_text(chart(runs, AGAINST_MKL, titles(runs)))
+    (docs / "speed.svg").write_text(chart(runs, CHARTED, titles(runs, *CHARTED)))

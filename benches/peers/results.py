@@ -57,14 +57,12 @@ class Run:
     commit: str
     method: str
     groups: dict[str, Rates]
-    # Whether the figures are only multiples of MKL MT19937's, with no other rival.
-    ratios_only: bool = False
 
     @staticmethod
     def saved() -> list["Run"]:
-        """Every run in results/, with the whole ones first."""
-        runs = [Run(**json.loads(path.read_text())) for path in sorted(RESULTS.glob("*.json"))]
-        return sorted(runs, key=lambda run: run.ratios_only)
+        """Every run in results/, with the newest CPU of a family and its widest backend first."""
+        paths = sorted(RESULTS.glob("*.json"), reverse=True)
+        return [Run(**json.loads(path.read_text())) for path in paths]
 
     @property
     def title(self) -> str:

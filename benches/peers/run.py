@@ -73,7 +73,9 @@ def hold_mkl_to(backend: str) -> None:
 def race(name: str, group: Group, options: argparse.Namespace) -> Rates:
     """The best rate of each chosen server on each chosen job."""
     rates: Rates = {job: {} for job in group.jobs if options.jobs.search(f"{name}: {job}")}
-    servers = [group.servers[0], *filter(options.peers.search, group.servers[1:])]
+    # Of the peers, only MKL can be held to a backend that is not the CPU's best.
+    peers = (peer for peer in group.servers[1:] if options.on_best or peer.startswith("MKL"))
+    servers = [group.servers[0], *filter(options.peers.search, peers)]
     for _ in range(min(group.rounds, options.rounds)):
         for job, best in rates.items():
             request = f"{group.values_a_call} {options.seconds} {group.jobs[job]}"
@@ -88,7 +90,7 @@ def time(options: argparse.Namespace) -> None:
     hold_mkl_to(options.backend)
     groups = {}
     for name, group in GROUPS.items():
-        if rates := race(name, group, options):
+        if (options.on_best or name == report.IN_MKL) and (rates := race(name, group, options)):
             groups[name] = rates
             print(report.listing(name, rates), flush=True)
     if not groups:
@@ -119,6 +121,7 @@ def main() -> None:
     add("--backend", choices=backends, default=backends[-1], help="for lanerand and MKL")
     add("--cpu", default=name, help="its name in the results (default: %(default)s)")
     options = parser.parse_args()
+    options.on_best = options.backend == backends[-1]
 
     if options.step in (None, "build"):
         build()

@@ -68,7 +68,8 @@ fn distribution(rng: &mut Engine, job: Job, timer: &mut Timer) -> Option<f64> {
         ("choice", "u32", p) => time!(Choice::<u32>::new(&weights(p[0]))),
         ("weighted_distinct", _, p) => {
             let weights = weights(p[0]);
-            timer.time(|out| out.copy_from_slice(&rng.sample_weighted(&weights, out.len()).unwrap()))
+            timer
+                .time(|out| out.copy_from_slice(&rng.sample_weighted(&weights, out.len()).unwrap()))
         }
         _ => None,
     }
@@ -102,6 +103,7 @@ fn sobol(rng: &mut Engine, (law, _, p): Job, timer: &mut Timer) -> Option<f64> {
         _ => return None,
     };
     let mut points = Sobol::scrambled(p[0] as usize, rng).unwrap();
+    points.set_backend(rng.backend()).unwrap();
     let whole = timer.count / points.dimensions() * points.dimensions();
     timer.time(|out| fill(&mut points, &mut out[..whole]).unwrap())
 }
