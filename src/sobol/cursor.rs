@@ -100,6 +100,7 @@ impl<T: Real> Cursor<T> {
         let (first, lanes) = (&mut self.first[..], simd.lanes::<T>());
         let (point, mut column) = (point + (skipped / dimensions) as u64, skipped % dimensions);
         let (mut block, stride) = (point >> block_bits, lanes % dimensions);
+        let wrap = dimensions - stride;
         let mut start = (point - (block << block_bits)) as usize * dimensions + column;
         while !out.is_empty() {
             for bit in ones(gray(self.block ^ block)) {
@@ -115,8 +116,7 @@ impl<T: Real> Cursor<T> {
                 let words = Vector::load(simd, &first[column..column + lanes])
                     ^ Vector::load(simd, offsets);
                 (words.cast::<T>() - Vector::splat(simd, excess)).store(out);
-                column += stride;
-                column -= if column < dimensions { 0 } else { dimensions };
+                column = if column < wrap { column + stride } else { column - wrap };
             }
             let words = first[column..].iter().zip(offsets.remainder());
             for (out, (&word, &offset)) in vectors.into_remainder().iter_mut().zip(words) {
