@@ -86,15 +86,17 @@ fn twist<S: Simd, W: Output>(simd: S, Block(x): &mut Block, out: &mut [u8]) {
     let (step, middle) = (size_of::<S::Register>(), Constants::<W>::M * size_of::<W>());
     // The first vector whose middle terms are all new ones, at the block's start.
     let wrap = (BLOCK_BYTES - middle).next_multiple_of(step);
+    // Hidden from the compiler, which would make two instructions of a merge by a constant.
+    let lower = Vector::splat(simd, core::hint::black_box(W::truncate(LOWER_MASK)));
     for out in out.as_chunks_mut().0 {
-        twist_vector::<S, W>(simd, x, 0, middle, out);
+        twist_vector(lower, x, 0, middle, out);
         // Loads that run over the block's end then find the terms that follow it.
         x.copy_within(..step, BLOCK_BYTES);
         for at in (1..wrap / step).map(|i| i * step) {
-            twist_vector::<S, W>(simd, x, at, at + middle, out);
+            twist_vector(lower, x, at, at + middle, out);
         }
         for at in (wrap / step..BLOCK_BYTES / step).map(|i| i * step) {
-            twist_vector::<S, W>(simd, x, at, at + middle - BLOCK_BYTES, out);
+            twist_vector(lower, x, at, at + middle - BLOCK_BYTES, out);
         }
     }
 }
@@ -102,15 +104,16 @@ fn twist<S: Simd, W: Output>(simd: S, Block(x): &mut Block, out: &mut [u8]) {
 /// Replaces the terms from byte `at` on, given the byte at which their middle terms start.
 #[inline(always)]
 fn twist_vector<S: Simd, W: Output>(
-    simd: S,
+    lower: Vector<S, W>,
     x: &mut [u8],
     at: usize,
     middle: usize,
     out: &mut [u8; BLOCK_BYTES],
 ) {
+    let simd = lower.simd;
     let oldest = Vector::<S, W>::from_bytes(simd, &x[at..]);
     let next = Vector::<S, W>::from_bytes(simd, &x[at + size_of::<W>()..]);
-    let y = oldest & !LOWER_MASK | next & LOWER_MASK;
+    let y = oldest ^ (oldest ^ next) & lower;
     let odd_part = (y.constant(0) - (next & 1)) & Constants::<W>::A;
     let term = Vector::from_bytes(simd, &x[middle..]) ^ (y >> 1 ^ odd_part);
     term.store_bytes(&mut x[at..]);
