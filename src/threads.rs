@@ -12,24 +12,33 @@ const WAKE_COST: usize = 1 << 20;
 /// Several pieces for each thread even out the threads' speeds.
 const PIECES_PER_THREAD: usize = 8;
 
-/// How long to make the pieces of `len` values that cost `cost` each, when starting a piece costs
-/// `start_cost`. Gives `len` if threads would not pay.
-pub fn piece_len(len: usize, cost: usize, start_cost: usize) -> usize {
-    // A fuzzer gets through more inputs if short fills are cut up as long ones are.
-    let work = len.saturating_mul(cost).saturating_mul(if cfg!(fuzzing) { 64 } else { 1 });
-    let affordable = work / WAKE_COST.saturating_add(start_cost);
-    if affordable < 2 {
-        return len;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Threads {
+    One,
+    /// Rayon's current pool, where that pays.
+    Pool,
+}
+
+impl Threads {
+    /// How long to make the pieces of `len` values that cost `cost` each, when starting a piece costs
+    /// `start_cost`. Gives `len` if threads would not pay.
+    pub fn piece_len(self, len: usize, cost: usize, start_cost: usize) -> usize {
+        // A fuzzer gets through more inputs if short fills are cut up as long ones are.
+        let work = len.saturating_mul(cost).saturating_mul(if cfg!(fuzzing) { 64 } else { 1 });
+        let affordable = work / WAKE_COST.saturating_add(start_cost);
+        if self == Self::One || affordable < 2 {
+            return len;
+        }
+        // Only now, since asking starts rayon's pool.
+        #[cfg(feature = "rayon")]
+        let threads = rayon::current_num_threads();
+        #[cfg(not(feature = "rayon"))]
+        let threads = 1;
+        // A thread gets more than one piece only if their starts stay a small part of its work.
+        let cheap_starts = work / threads / WAKE_COST.saturating_add(start_cost.saturating_mul(32));
+        let rounds = if threads == 1 { 1 } else { cheap_starts.clamp(1, PIECES_PER_THREAD) };
+        len.div_ceil(affordable.min(threads * rounds)).next_multiple_of(4096).min(len)
     }
-    // Only now, since asking starts rayon's pool.
-    #[cfg(feature = "rayon")]
-    let threads = rayon::current_num_threads();
-    #[cfg(not(feature = "rayon"))]
-    let threads = 1;
-    // A thread gets more than one piece only if their starts stay a small part of its work.
-    let cheap_starts = work / threads / WAKE_COST.saturating_add(start_cost.saturating_mul(32));
-    let rounds = if threads == 1 { 1 } else { cheap_starts.clamp(1, PIECES_PER_THREAD) };
-    len.div_ceil(affordable.min(threads * rounds)).next_multiple_of(4096).min(len)
 }
 
 /// Calls `f` with each piece of `out` and the index of its first element. Returns the last result.

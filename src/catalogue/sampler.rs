@@ -2,9 +2,10 @@
 
 use super::value::Sealed;
 use super::{SliceMut, Value, ValueType};
-use crate::engine::{Each, Engine, RowSampler, Sampler, Threads};
+use crate::engine::{Each, Engine, RowSampler, Sampler};
 use crate::error::Error;
 use crate::kernel::{Kernel, Layout, Parametric};
+use crate::threads::Threads;
 use alloc::boxed::Box;
 use alloc::format;
 use core::fmt;

@@ -48,7 +48,7 @@ pub use twister::{MersenneTwister, Mt19937, Mt19937_64};
 pub use xor128::Xor128;
 pub use xoshiro::{Xoshiro128, Xoshiro128StarStar, Xoshiro128StarStarV1_0};
 
-use crate::threads;
+use crate::threads::{self, Threads};
 
 /// `u32` or `u64`: the type of a generator's outputs.
 #[expect(private_bounds, reason = "that seals the trait")]
@@ -111,7 +111,7 @@ fn par_fill_with<G: Classic, T: Send>(
 ) {
     let piece_len = generator.jump_cost().map_or(out.len(), |nanoseconds| {
         let start_cost = nanoseconds.saturating_mul(threads::COST_PER_NANOSECOND);
-        threads::piece_len(out.len(), size_of::<T>() * 2, start_cost)
+        Threads::Pool.piece_len(out.len(), size_of::<T>() * 2, start_cost)
     });
     if piece_len == out.len() {
         return fill(generator, out);

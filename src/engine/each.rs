@@ -1,9 +1,10 @@
 //! Parameters for each value, for any distribution whose parameters are numbers.
 
 use super::span::or_panic;
-use super::{Engine, Sampler, Threads, memory};
+use super::{Engine, Sampler, memory};
 use crate::error::{Error, same_length};
 use crate::kernel::{Kernel, Layout, Parameters, Parametric, Params, Part, Reader, check_each};
+use crate::threads::Threads;
 use alloc::vec::Vec;
 
 /// The distribution `D` with its own parameters for each value, from `D::each` or `D::mixed`.

@@ -5,15 +5,8 @@ use super::{Engine, memory};
 use crate::error::Error;
 use crate::generators::ROW_BYTES;
 use crate::kernel::{Kernel, Layout, Part, Reader};
-use crate::threads;
+use crate::threads::{self, Threads};
 use bytemuck::Zeroable;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Threads {
-    One,
-    /// Rayon's current pool, where that pays.
-    Pool,
-}
 
 /// [`Kernel::fill_from`]. Behind this type, a long fill is compiled once for each type of value.
 type Fill<'a, T> = dyn Fn(&mut Reader, Part, &mut [T]) + Sync + 'a;
@@ -84,10 +77,7 @@ impl Engine {
             });
         };
         let start_cost = self.generator().seek_cost() * ROW_BYTES;
-        let piece_len = match threads {
-            Threads::One => out.len(),
-            Threads::Pool => threads::piece_len(out.len(), layout.cost, start_cost),
-        };
+        let piece_len = threads.piece_len(out.len(), layout.cost, start_cost);
         if piece_len == out.len() {
             return fill_piece(self, 0, out);
         }

@@ -16,7 +16,6 @@ mod weighted;
 
 pub use each::Each;
 pub(crate) use each::parametric;
-pub(crate) use fill::Threads;
 pub use iter::Values;
 pub use rows::RowSampler;
 pub use sampler::Sampler;

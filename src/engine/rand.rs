@@ -1,8 +1,9 @@
 //! `rand_core`'s traits, through which `rand` and `rand_distr` work on an engine.
 
-use super::{Engine, Threads};
+use super::Engine;
 use crate::generators::{Generator, Unchanged};
 use crate::kernel::{Layout, Many, fill_by_conversion};
+use crate::threads::Threads;
 use core::convert::Infallible;
 
 /// Reads the same stream as [`Bits`](crate::distr::Bits).

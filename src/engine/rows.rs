@@ -1,11 +1,11 @@
 //! The public face of every distribution of rows, and how its fills are cut up.
 
 use super::span::or_panic;
-use super::{Engine, Threads, memory};
+use super::{Engine, memory};
 use crate::error::Error;
 use crate::generators::ROW_BYTES;
 use crate::kernel::{Layout, Reader, RowKernel};
-use crate::threads;
+use crate::threads::{self, Threads};
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -133,10 +133,7 @@ impl Engine {
             }
         };
         let start_cost = self.generator().seek_cost() * ROW_BYTES;
-        let piece_len = match threads {
-            Threads::One => out.len(),
-            Threads::Pool => threads::piece_len(out.len(), layout.cost / row_len, start_cost),
-        };
+        let piece_len = threads.piece_len(out.len(), layout.cost / row_len, start_cost);
         if piece_len == out.len() {
             fill_piece(&mut self.reader, 0, out);
         } else {

@@ -1,9 +1,10 @@
 //! The public face of every distribution.
 
 use super::span::or_panic;
-use super::{Engine, Threads, Values, memory};
+use super::{Engine, Values, memory};
 use crate::error::Error;
 use crate::kernel::Draw;
+use crate::threads::Threads;
 use alloc::vec::Vec;
 
 /// A distribution that can take values from an [`Engine`].

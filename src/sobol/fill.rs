@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use crate::engine::memory::Plan;
 use crate::math::normal_quantile_on;
 use crate::simd::{Cpu, NonTemporal, Real, Scratch, aligned_part, vectorize};
-use crate::threads;
+use crate::threads::{self, Threads};
 
 /// How many uniforms become normals at a time.
 const TILE: usize = 4096;
@@ -15,12 +15,6 @@ const STAGED: usize = 512;
 pub enum Law {
     Uniform,
     Normal,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Threads {
-    One,
-    Pool,
 }
 
 /// A fill that starts at `point`.
@@ -44,10 +38,7 @@ impl Job {
 
     fn run<T: Real>(self, cursor: &mut Cursor<T>, out: &mut [T]) {
         let cost = size_of::<T>() * if self.law == Law::Normal { 6 } else { 1 };
-        let piece_len = match self.threads {
-            Threads::One => out.len(),
-            Threads::Pool => threads::piece_len(out.len(), cost, cursor.seek_cost()),
-        };
+        let piece_len = self.threads.piece_len(out.len(), cost, cursor.seek_cost());
         let plan = Plan::new(out);
         if piece_len == out.len() {
             return self.fill_piece(cursor, 0, out, &plan);

@@ -13,12 +13,13 @@ use crate::engine::{Engine, Sampler};
 use crate::error::{Error, require};
 use crate::math::Float;
 use crate::simd::{Backend, Cpu, Real};
+use crate::threads::Threads;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
 use cursor::Cursor;
 use directions::{DIGITS, Dimension};
-use fill::{Job, Law, Threads};
+use fill::{Job, Law};
 
 /// A Sobol sequence, and a position in it.
 ///
