@@ -16,6 +16,8 @@ use core::ops::Range;
 const SHORT_WORDS_UP_TO: u64 = 1 << 28;
 /// How many steps are prepared at a time.
 const RUN: usize = 256;
+/// Fewer steps are quicker one by one.
+const LEAST_IN_VECTORS: usize = 16;
 
 impl Engine {
     /// Puts `values` in a random order. Every order is equally likely.
@@ -133,6 +135,7 @@ impl Engine {
 fn other_places<W: Word + Unsigned>(tile: &Tile, first: u64, population: u64, out: &mut [u64]) {
     let places = &mut *out;
     if W::BITS == 64
+        || places.len() < LEAST_IN_VECTORS
         || !vectorize!(tile.cpu(), |simd| short_places(
             Twice(simd),
             tile,

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, require};
 use crate::kernel::largest_weight;
+use alloc::vec;
 use alloc::vec::Vec;
 
 /// A power of two of columns. The low bits of a word pick one, and the high bits are a coin.
@@ -15,7 +16,10 @@ impl AliasTable {
         require((1..=1 << 31).contains(&len), "the number of weights", len, "from 1 to 2^31")?;
         let largest = largest_weight("weight", weights)?;
         require(largest > 0.0, "the largest weight", largest, "above 0")?;
-        Ok(Self(columns(shares(weights, largest))))
+        Ok(Self(match shares(weights, largest) {
+            Ok(shares) => columns(shares),
+            Err(only) => vec![only as u64; len.next_power_of_two()],
+        }))
     }
 
     /// The function from a word to the index that it picks.
@@ -33,7 +37,7 @@ impl AliasTable {
 
     /// The share of all words that picks each of the first `len` indices.
     pub fn probabilities(&self, len: usize) -> Vec<f64> {
-        let (index_bits, mut shares) = (self.0.len().ilog2(), alloc::vec![0_u128; self.0.len()]);
+        let (index_bits, mut shares) = (self.0.len().ilog2(), vec![0_u128; self.0.len()]);
         for (index, &column) in self.0.iter().enumerate() {
             let kept = u128::from(column >> index_bits);
             shares[index] += kept;
@@ -43,40 +47,62 @@ impl AliasTable {
     }
 }
 
-/// Divides 2^64 words among the weights, and pads with zeros to a power of two.
-fn shares(weights: &[f64], largest: f64) -> Vec<u128> {
+/// The same as `x as u128`, for `x` from 0 to 2^96, but with no call.
+#[inline(always)]
+fn whole_part(x: f64) -> u128 {
+    const HALF: f64 = (1_u64 << 48) as f64;
+    let high = (x / HALF) as i64;
+    ((high as u128) << 48) + (x - high as f64 * HALF) as i64 as u128
+}
+
+/// Divides 2^64 words among the weights, and pads with zeros to a power of two. If one weight gets
+/// them all, the error is its index.
+fn shares(weights: &[f64], largest: f64) -> Result<Vec<u64>, usize> {
     // Summing integers neither overflows nor depends on the order.
     const ONE: f64 = (1_u128 << 96) as f64;
     const WORDS: u128 = 1 << 64;
-    let total: u128 = weights.iter().map(|weight| (weight / largest * ONE) as u128).sum();
+    let total: u128 = weights.iter().map(|weight| whole_part(weight / largest * ONE)).sum();
     let per_largest = WORDS as f64 / (total as f64 / ONE);
-    let mut shares: Vec<u128> =
-        weights.iter().map(|w| (w / largest * per_largest) as u128).collect();
+    let (mut shares, mut given) = (vec![0; weights.len().next_power_of_two()], 0);
+    for (share, weight) in shares.iter_mut().zip(weights) {
+        let words = whole_part(weight / largest * per_largest);
+        (*share, given) = (words.try_into().unwrap_or(u64::MAX), given + words);
+    }
     // Rounding down loses up to a word for each weight, and those are given back one by one.
-    let short = WORDS.saturating_sub(shares.iter().sum()) as usize;
     let wanted = shares.iter_mut().zip(weights).filter(|(_, weight)| **weight > 0.0);
-    wanted.take(short).for_each(|(share, _)| *share += 1);
+    wanted.take(WORDS.saturating_sub(given) as usize).for_each(|(share, _)| *share += 1);
     // What is still over or short is an `f64`'s rounding, which matters least to the largest.
-    let given: u128 = shares.iter().sum();
-    let share = shares.iter_mut().max().expect("there is a weight");
-    *share = *share + WORDS - given;
-    shares.resize(weights.len().next_power_of_two(), 0);
-    shares
+    let most = shares.iter().copied().max();
+    let at = shares.iter().rposition(|&share| Some(share) == most).expect("there is a weight");
+    shares[at] = 0;
+    match shares.iter().sum::<u64>() {
+        0 => return Err(at),
+        others => shares[at] = others.wrapping_neg(),
+    }
+    Ok(shares)
 }
 
-/// Tops up each short column from a long one.
-fn columns(mut shares: Vec<u128>) -> Vec<u64> {
+/// Tops up each short column from a long one, in place. There are at least two.
+fn columns(mut shares: Vec<u64>) -> Vec<u64> {
     let index_bits = shares.len().trailing_zeros();
     let height = 1 << (64 - index_bits);
-    let mut columns: Vec<u64> = (0..shares.len() as u64).collect();
-    let (mut short, mut long): (Vec<_>, Vec<_>) =
-        (0..shares.len()).partition(|&i| shares[i] < height);
-    while let (Some(column), Some(&donor)) = (short.pop(), long.last()) {
-        columns[column] = (shares[column] as u64) << index_bits | donor as u64;
+    // Two stacks of indices: the short columns are below `short`, and the long ones from `long` on.
+    let (mut stacks, mut short, mut long) = (vec![0; shares.len()], 0, shares.len());
+    for (index, &share) in (0_u32..).zip(&shares) {
+        (stacks[short], stacks[long - 1]) = (index, index);
+        short += usize::from(share < height);
+        long -= usize::from(share >= height);
+    }
+    while short > 0 {
+        let (column, donor) = (stacks[short - 1] as usize, stacks[long] as usize);
         shares[donor] -= height - shares[column];
+        shares[column] = shares[column] << index_bits | donor as u64;
         if shares[donor] < height {
-            short.extend(long.pop());
+            (stacks[short - 1], long) = (donor as u32, long + 1);
+        } else {
+            short -= 1;
         }
     }
-    columns
+    stacks[long..].iter().for_each(|&full| shares[full as usize] = full.into());
+    shares
 }
