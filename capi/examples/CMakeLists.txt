@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(lanerand_examples C CXX Fortran)
 
-find_package(lanerand 0.1 REQUIRED)
+find_package(lanerand 0.2 REQUIRED)
 find_package(MPI COMPONENTS C)
 
 add_executable(gamma_c gamma.c)
