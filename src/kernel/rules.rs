@@ -5,7 +5,7 @@
 
 use super::{Parameters, Parametric, Params};
 use crate::error::Error;
-use crate::simd::{Cpu, Real, vectorize};
+use crate::simd::{Cpu, Real, on_one_lane};
 use core::fmt::Debug;
 
 pub(crate) trait Rules {
@@ -90,8 +90,9 @@ pub(crate) fn check_each<D: Parametric>(
     len: Option<usize>,
 ) -> Result<(), Error> {
     let Some(len) = len else { return check::<D>(D::Parameters::get(params, 0)) };
+    // The compiler vectorises this. It is a small part of a fill, so AVX-512 gets no version of its own.
     let all_valid = len == 0
-        || vectorize!(Cpu::best(), |_simd| D::Parameters::count(
+        || on_one_lane!(Cpu::best(), |_lane| D::Parameters::count(
             params,
             len,
             #[inline(always)]
