@@ -4,6 +4,7 @@ Usage: python python/benches/against_numpy.py {methods,arrays,programs,dask,sobo
 With WORD, only the rows that contain it are timed.
 """
 
+import itertools
 import sys
 import timeit
 from collections.abc import Callable, Iterator
@@ -59,6 +60,7 @@ OTHERS = (
     "choice(items, size)",
     "choice(1000, size, p=weights)",
     "choice(2 * n, p=long_weights)",
+    "choice(2 * n, p=next(changing))",
     "choice(2 * n, size, replace=False)",
     "choice(2 * n, size, replace=False, p=long_weights)",
     "permutation(n)",
@@ -98,7 +100,7 @@ def compare(statement: str, names: dict[str, Any]) -> float:
 
 def inputs(n: int) -> dict[str, Any]:
     """The names that the calls of size `n` use."""
-    weights, long_weights = (np.arange(1.0, count + 1) for count in (1000, 2 * n))
+    weights, long_weights = (np.arange(1, k + 1) / (k * (k + 1) / 2) for k in (1000, 2 * n))
     return {
         "n": n,
         "size": None if n == 1 else n,
@@ -106,8 +108,9 @@ def inputs(n: int) -> dict[str, Any]:
         "items": np.arange(n),
         "names": list(range(n)),
         "table": np.zeros((max(n // 4, 1), 4)),
-        "weights": weights / weights.sum(),
-        "long_weights": long_weights / long_weights.sum(),
+        "weights": weights,
+        "long_weights": long_weights,
+        "changing": itertools.cycle([np.roll(long_weights, shift) for shift in range(5)]),
         "four": np.array([0.1, 0.2, 0.3, 0.4]),
         "fours": np.tile([0.1, 0.2, 0.3, 0.4], (max(n // 40, 1), 1)),
         "cov": np.eye(4) + 0.5,

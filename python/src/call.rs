@@ -5,7 +5,7 @@ use crate::errors::{tuple, value_error};
 use crate::fill::{self, Fill};
 use crate::given::Given;
 use crate::interrupt::DETACH_FROM;
-use crate::job::{Columns, Job};
+use crate::job::Job;
 use crate::law::Law;
 use crate::shape::{self, Shape, widen};
 use crate::shared::Shared;
@@ -150,9 +150,8 @@ impl<'a, 'py> Call<'a, 'py> {
         if !is_whole && !is_new {
             self.check()?;
         }
-        let mut columns = Columns::new();
-        let first = &job.sampler(0..if is_whole { target.len } else { 1 }, &mut columns)?;
-        Fill { first, varying, target }.all(self.py, shared)
+        let len = if is_whole { target.len } else { 1 };
+        job.with_sampler(self.py, len, |first| Fill { first, varying, target }.all(self.py, shared))
     }
 
     /// Fills `out` with runs of draws, as one block of an array. The first run is `offset` draws
@@ -165,15 +164,15 @@ impl<'a, 'py> Call<'a, 'py> {
         axes: &[Axis],
     ) -> PyResult<()> {
         let starts = Strided::new(std::ptr::without_provenance_mut(offset), axes.iter().copied());
-        let (job, mut columns) =
-            (self.job(self.draws(&self.shape(None, Some(out))?)), Columns::new());
-        let (first, varying) =
-            (&job.sampler(0..1, &mut columns)?, Some(&job).filter(|job| job.varies));
-        let fill = Fill { first, varying, target: &Target::of(out) };
-        if starts.len() > 1 {
-            return crate::part::fill(out.py(), &mut rng, &fill, &starts, self.law.has_bounds());
-        }
-        first.try_skip(&mut rng, offset as u128).map_err(value_error)?;
-        fill.all(out.py(), &Shared::new(rng))
+        let job = self.job(self.draws(&self.shape(None, Some(out))?));
+        let (varying, target) = (Some(&job).filter(|job| job.varies), &Target::of(out));
+        job.with_sampler(self.py, 1, |first| {
+            let fill = Fill { first, varying, target };
+            if starts.len() > 1 {
+                return crate::part::fill(self.py, &mut rng, &fill, &starts, self.law.has_bounds());
+            }
+            first.try_skip(&mut rng, offset as u128).map_err(value_error)?;
+            fill.all(self.py, &Shared::new(rng))
+        })
     }
 }

@@ -13,10 +13,10 @@ use smallvec::SmallVec;
 use std::ops::Range;
 
 /// Our own copy of a parameter, in the type that the library takes.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Column {
     words: SmallVec<[u64; 2]>,
-    len: usize,
+    pub len: usize,
 }
 
 pub type Columns = SmallVec<[Column; 3]>;
@@ -74,14 +74,38 @@ impl<'a> Job<'a> {
         range: Range<usize>,
         columns: &'c mut Columns,
     ) -> PyResult<AnySampler<'c>> {
+        self.read(range.clone(), columns)?;
+        self.build(range.start, columns)
+    }
+
+    /// Calls `f` with a sampler for the first `len` draws, which may be one that the law has kept.
+    pub fn with_sampler<T>(
+        &self,
+        py: Python,
+        len: usize,
+        f: impl FnOnce(&AnySampler) -> PyResult<T>,
+    ) -> PyResult<T> {
+        let mut columns = Columns::new();
+        self.read(0..len, &mut columns)?;
+        if self.varies || (0..columns.len()).all(|at| self.law.axes(at) == 0) {
+            return f(&self.build(0, &columns)?);
+        }
+        f(self.law.kept.get_or_build(py, self.shown, columns, |all| self.build(0, all))?.sampler())
+    }
+
+    /// Whether a parameter is read for each draw. A convention reads a draw's numbers side by side.
+    fn is_each(&self, at: usize) -> bool {
+        self.shares[at].1
+            || self.varies && self.law.convention.is_some() && !self.law.entry.has_rows
+    }
+
+    /// Copies the parameters of the draws in `range`, as the library takes them.
+    fn read(&self, range: Range<usize>, columns: &mut Columns) -> PyResult<()> {
         let (law, rows) = (self.law, self.law.entry.has_rows);
-        // A convention reads the numbers of a draw side by side.
-        let is_each =
-            |at: usize| self.shares[at].1 || self.varies && law.convention.is_some() && !rows;
         columns.resize_with(self.sources.len(), Column::default);
         for (at, (source, column)) in self.sources.iter().zip(&mut *columns).enumerate() {
             let (draws, share) =
-                (if is_each(at) { range.clone() } else { 0..1 }, self.shares[at].0);
+                (if self.is_each(at) { range.clone() } else { 0..1 }, self.shares[at].0);
             let (taken, rule) = law.rule(at, self.shown);
             let (first, len) = (draws.start * share, draws.len() * share);
             typed!(taken, T => source.read::<T>(first, &rule, column.resize(len)?)?);
@@ -90,15 +114,21 @@ impl<'a> Job<'a> {
         if let Some(convention) = law.convention {
             convention.apply(&Run { sources: &self.sources, first, shown: self.shown }, columns)?;
         }
+        Ok(())
+    }
+
+    /// The sampler of the draws from `first` on.
+    fn build<'c>(&self, first: usize, columns: &'c [Column]) -> PyResult<AnySampler<'c>> {
+        let (law, rows) = (self.law, self.law.entry.has_rows);
         let mut arguments = SmallVec::<[Argument; 4]>::new();
         for (at, column) in columns.iter().enumerate() {
-            let is_slice = is_each(at) && !rows || law.axes(at) > 0;
+            let is_slice = self.is_each(at) && !rows || law.axes(at) > 0;
             arguments.push(typed!(law.rule(at, self.shown).0, T => match column.values::<T>() {
                 values if is_slice => values.into(),
                 values => values[0].into(),
             }));
         }
         let sampler = law.entry.sampler(law.made_as(self.shown), &arguments);
-        sampler.map_err(|error| law.error(error, first.unwrap_or(0)))
+        sampler.map_err(|error| law.error(error, if self.varies && !rows { first } else { 0 }))
     }
 }

@@ -5,6 +5,7 @@ use crate::convention::{Convention, is_narrow};
 use crate::dtype::{Dtypes, is_float, limits, typed};
 use crate::errors::{RangeError, value_error};
 use crate::given;
+use crate::kept::Kept;
 use crate::number::{Parameter, Rule, named};
 use lanerand::Error;
 use lanerand::catalogue::{self, AnySampler, Argument, Entry, Kind, ValueType};
@@ -20,6 +21,7 @@ pub struct Law {
     pub entry: &'static Entry,
     pub dtypes: Dtypes,
     pub convention: Option<Convention>,
+    pub kept: Kept,
 }
 
 #[pymethods]
@@ -39,7 +41,7 @@ impl Law {
             ValueType::I64 => types.push(ValueType::Bool),
             _ => {}
         }
-        Ok(Self { entry, dtypes: Dtypes::new(py, &types)?, convention })
+        Ok(Self { entry, dtypes: Dtypes::new(py, &types)?, convention, kept: Kept::default() })
     }
 
     fn __getnewargs__(&self) -> (&str, Option<&str>) {

@@ -18,6 +18,7 @@ mod fill;
 mod given;
 mod interrupt;
 mod job;
+mod kept;
 mod law;
 mod math;
 mod number;

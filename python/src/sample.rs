@@ -4,7 +4,6 @@ use crate::call::Call;
 use crate::dtype::{is_float, typed};
 use crate::errors::value_error;
 use crate::fill::Fill;
-use crate::job::Columns;
 use crate::law::Law;
 use crate::shape::{self, new_array};
 use crate::shared::Shared;
@@ -40,7 +39,7 @@ pub fn sample<'py>(
     let call = Call::new(law, parameters, asked, out)?;
     let shape = call.shape(size, out)?;
     if shape.is_empty() && size.is_none() && out.is_none() {
-        return draw(&call.job(&[]).sampler(0..1, &mut Columns::new())?);
+        return call.job(&[]).with_sampler(py, 1, draw);
     }
     let array = out.map_or_else(|| new_array(&shape, dtype.bind(py)), |out| Ok(out.clone()))?;
     call.fill(shared, &array, out.is_none())?;

@@ -69,6 +69,19 @@ def test_a_lazy_covariance():
     assert np.array_equal(lazy.compute(), Engine(1).multivariate_normal(MEAN, COV, 9))
 
 
+def test_a_call_never_gets_the_law_of_the_one_before():
+    rng, p = Engine(1), np.array([1.0, 0, 0])
+    for _ in range(2):
+        assert rng.choice(3, p=p) == p.argmax() == rng.choice(3, 2, p=p, dtype="u4")[1]
+        for n, dtype in (5, "i8"), (5, "i8"), (6, "i8"), (6, "u4"):
+            counts = rng.multinomial(n, p, dtype=dtype)
+            assert counts.dtype == dtype and np.array_equal(counts, n * p)
+        p[:] = p[::-1]
+    p[0] = np.nan
+    with pytest.raises(ValueError, match="p at index 0"):
+        rng.choice(3, p=p)
+
+
 def test_the_last_cell_takes_what_is_left():
     assert Engine(1).multinomial(9, [0, 0, 0.1]).tolist() == [0, 0, 9]
     assert Engine(1).multinomial(10**14, [0.1] * 10 + [0], 100)[:, -1].max() == 0
