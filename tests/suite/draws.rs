@@ -60,6 +60,28 @@ fn draws_and_iterators_in_any_mix_equal_fills() {
 }
 
 #[test]
+fn single_normals_between_other_draws_equal_fills() {
+    let (backends, normal) = (backends("draws across gaps"), Normal::new(1.0_f32, 2.0).unwrap());
+    for_seeds(100, |input| {
+        let mut drawn = Engine::new(input.arbitrary()?);
+        drawn.set_backend(*input.choose(&backends)?).unwrap();
+        let mut filled = drawn.clone();
+        // A step is some normals, and then a gap of some bytes.
+        let steps = [(); 3]
+            .map(|()| Ok((input.int_in_range(1..=3)?, *input.choose(&[0, 2, 4, 4, 8, 8, 12])?)));
+        let steps: Vec<(usize, usize)> = steps.into_iter().collect::<Result<_>>()?;
+        for &(normals, gap) in steps.iter().cycle().take(2000) {
+            let found: Vec<_> = normal.iter(&mut drawn).take(normals).collect();
+            assert_eq!(found, normal.par_vec(&mut filled, normals));
+            let found: Vec<_> = Bits::<u16>::new().iter(&mut drawn).take(gap / 2).collect();
+            assert_eq!(found, Bits::<u16>::new().par_vec(&mut filled, gap / 2));
+            assert_eq!(drawn, filled);
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn mixed_takes_numbers_and_anything_that_holds_a_slice() {
     let fill = |each: std::result::Result<Each<Binomial<u32>>, lanerand::Error>| {
         let mut out = [0; 100];
