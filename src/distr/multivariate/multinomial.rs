@@ -13,8 +13,8 @@
 
 use crate::engine::RowSampler;
 use crate::error::{Error, require};
-use crate::kernel::{Layout, Param, Reader, RowKernel, Tile, check_row_len, largest_weight};
-use crate::simd::Scratch;
+use crate::kernel::{Layout, One, Param, Reader, RowKernel, Tile, check_row_len, largest_weight};
+use crate::simd::{Scratch, on_one_lane};
 use crate::variates::counts::{self, Count, Law};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -23,6 +23,8 @@ use alloc::vec::Vec;
 const BLOCK: usize = 1024;
 /// The most cells in a tile, which has one block, or whole rows.
 const TILE: usize = 4096;
+/// So few binomials are quicker on one lane.
+const ONE_BY_ONE: usize = 4;
 
 /// How many of some trials fall in each cell, exactly.
 ///
@@ -120,6 +122,19 @@ fn divide(tile: &Tile, [first, step]: [usize; 2], divisions: &[Division], counts
         Scratch::<u64, { TILE / 2 }>::new(),
         Scratch::<u64, { TILE / 2 + Tile::SLACK_WORDS }>::new(),
     );
+    if len <= ONE_BY_ONE {
+        return on_one_lane!(tile.cpu(), |lane| for i in (0..len).rev() {
+            let (division, mut lighter) = (divisions[i & last], [0]);
+            let Tile { bytes, retry, .. } = *tile;
+            let one = Tile { mode: One { lane, is_second: false }, bytes, retry };
+            if counts[i] > 0 {
+                let law = Law::Binomial(Param::Same(counts[i]), Param::Same(division.0.abs()));
+                counts::run(law, &one.select::<1>(first + i * step, 1, &mut []), &mut lighter);
+            }
+            let sides = division.sides(counts[i], lighter[0]);
+            counts[2 * i..][..2].copy_from_slice(&sides);
+        });
+    }
     let (chances, lighter) = (chance_room.take(len), lighter_room.take(len));
     chances.iter_mut().enumerate().for_each(|(i, chance)| *chance = divisions[i & last].0.abs());
     let tile = tile.select::<1>(first, step, word_room.take(len + Tile::SLACK_WORDS));
