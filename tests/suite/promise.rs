@@ -98,7 +98,8 @@ fn long_fills_follow_the_reference() {
     }
 }
 
-/// This matters most without optimisation, which CI also runs it with.
+/// CI also runs this without optimisation, where no two temporaries share a slot. Even that must fit
+/// the 1 MiB of a main thread on Windows, with room to spare.
 #[test]
 fn every_kernel_fits_a_small_stack() {
     let fill_all = || {
@@ -111,7 +112,8 @@ fn every_kernel_fits_a_small_stack() {
             each(&laws, rng, Call::Fill, true);
         }
     };
-    std::thread::Builder::new().stack_size(256 << 10).spawn(fill_all).unwrap().join().unwrap();
+    let size = if cfg!(optimised) { 256 << 10 } else { 768 << 10 };
+    std::thread::Builder::new().stack_size(size).spawn(fill_all).unwrap().join().unwrap();
 }
 
 #[test]
