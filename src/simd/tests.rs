@@ -152,9 +152,9 @@ macro_rules! floats {
                     true => $type::from_bits(rng.random()),
                     false => rng.random_range(-2.0..2.0),
                 });
-                // What the standard `min` makes of a signalling NaN depends on the CPU.
+                // ARM's own minimum differs on a signalling NaN, so the compiler must not choose it.
                 fn min(a: $type, b: $type) -> $type {
-                    if a < b { a } else { b }
+                    if core::hint::black_box(a < b) { a } else { b }
                 }
                 agree!(simd, all, [a, b, c],
                     a + b => a + b,
