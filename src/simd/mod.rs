@@ -46,9 +46,10 @@ pub const MAX_BYTES: usize = 128;
 
 /// A set of vector instructions. A value of the type proves that the CPU has them.
 ///
-/// Every backend must give the same bits for each operation, but for a NaN's payload. `T` says how
-/// to read the lanes of the untyped register. In a mask, each lane is all ones or all zeros.
-/// Kernels use these operations through [`Vector`] and [`Mask`], which uphold that.
+/// Every backend must give the same bits for each operation, but for a NaN's payload, and for the
+/// minimum or maximum of a signalling NaN. `T` says how to read the lanes of the untyped register.
+/// In a mask, each lane is all ones or all zeros. Kernels use these operations through [`Vector`]
+/// and [`Mask`], which uphold that.
 pub(crate) trait Simd: Copy {
     type Register: bytemuck::Pod;
     /// Enough registers side by side to hide the latency of a long chain of arithmetic.

@@ -149,13 +149,10 @@ macro_rules! floats {
                 let awkward = [0.0, -0.0, 1.0, -1.5, tiny, $type::MIN_POSITIVE, huge, -huge];
                 let awkward = [&awkward[..], &[$type::INFINITY, $type::NAN]].concat();
                 let all = operands(&awkward, |rng| match rng.random() {
-                    true => $type::from_bits(rng.random()),
+                    // The product quiets a signalling NaN, which the trait leaves open.
+                    true => $type::from_bits(rng.random()) * core::hint::black_box(1.0),
                     false => rng.random_range(-2.0..2.0),
                 });
-                // ARM's own minimum differs on a signalling NaN, so the compiler must not choose it.
-                fn min(a: $type, b: $type) -> $type {
-                    if core::hint::black_box(a < b) { a } else { b }
-                }
                 agree!(simd, all, [a, b, c],
                     a + b => a + b,
                     a - b => a - b,
@@ -165,12 +162,12 @@ macro_rules! floats {
                     a.abs() => a.abs(),
                     a.sqrt() => a.sqrt(),
                     a.mul_add(b, c) => a.mul_add(b, c),
-                    a.min(b) => min(a, b),
+                    a.min(b) => if a < b { a } else { b },
                     a.max(b) => if a > b { a } else { b },
                     a.less(b).to_vector() => $bits::from(a < b).wrapping_neg(),
                     a.is_nan().to_vector() => $bits::from(a.is_nan()).wrapping_neg(),
-                    a.min(1e30).max(-1e30).next_down() => min(a, 1e30).max(-1e30).next_down(),
-                    (a * 1e5).abs().min(1e6).floor_to_integer() => min((a * 1e5).abs(), 1e6) as $bits,
+                    a.min(1e30).max(-1e30).next_down() => a.min(1e30).max(-1e30).next_down(),
+                    (a * 1e5).abs().min(1e6).floor_to_integer() => (a * 1e5).abs().min(1e6) as $bits,
                     a.negate_if_odd(b.bits()) => if b.to_bits() % 2 == 1 { -a } else { a },
                     (a.bits() & 0xF_FFFF).to_float::<$type>().to_integer() => a.to_bits() & 0xF_FFFF,
                 );
