@@ -139,6 +139,6 @@ fn convert_in_place<S: Simd>(simd: S, convert: impl Convert, rows: &mut [Row]) {
     }
 }
 
-/// A backend narrower than a row walks down this many rows for each group of columns. They must
-/// stay in the first-level cache meanwhile.
-const WALK_ROWS: usize = 64;
+/// A backend narrower than a row walks down this many rows for each group of columns. The CPU can
+/// overlap short walks, whose steps each wait for the one before.
+const WALK_ROWS: usize = 16;

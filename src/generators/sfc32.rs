@@ -77,9 +77,10 @@ impl Segment {
             let (now, later) = rows.split_at_mut(rows.len().min(self.rows_left));
             self.rows_left -= now.len();
             let Self { state, counter, .. } = self;
-            vectorize!(cpu, |simd| for rows in now.chunks_mut(WALK_ROWS) {
-                walk(simd.columns(), state, *counter, convert, rows);
-                *counter = counter.wrapping_add(rows.len() as u32);
+            // Where registers hold a whole row, a walk need not stop for another group of columns.
+            vectorize!(cpu, |simd| match simd.columns().lanes::<u32>() {
+                LANES => walks::<_, 64>(simd.columns(), state, counter, convert, now),
+                _ => walks::<_, WALK_ROWS>(simd.columns(), state, counter, convert, now),
             });
             rows = later;
         }
@@ -87,28 +88,31 @@ impl Segment {
 }
 
 #[inline(always)]
-fn walk<S: Simd>(
+fn walks<S: Simd, const ROWS: usize>(
     simd: S,
     [a, b, c]: &mut [[u32; LANES]; 3],
-    counter: u32,
+    counter: &mut u32,
     convert: impl Convert,
     rows: &mut [Row],
 ) {
-    // Broadcasting each from memory takes no arithmetic unit, as counting in a register would.
-    let counters: [u32; WALK_ROWS] = core::array::from_fn(|row| counter.wrapping_add(row as u32));
-    for group in 0..LANES / Vector::<S, u32>::LANES {
-        let lane = group * Vector::<S, u32>::LANES;
-        let mut state = [
-            Vector::load(simd, &a[lane..]),
-            Vector::load(simd, &b[lane..]),
-            Vector::load(simd, &c[lane..]),
-        ];
-        for (row, &counter) in rows.iter_mut().zip(&counters) {
-            let words = step(&mut state, Vector::splat(simd, counter));
-            convert.apply(words).store_bytes(&mut row[4 * lane..]);
+    for rows in rows.chunks_mut(ROWS) {
+        // Broadcasting each from memory takes no arithmetic unit, as counting in a register would.
+        let counters: [u32; ROWS] = core::array::from_fn(|row| counter.wrapping_add(row as u32));
+        for group in 0..LANES / Vector::<S, u32>::LANES {
+            let lane = group * Vector::<S, u32>::LANES;
+            let mut state = [
+                Vector::load(simd, &a[lane..]),
+                Vector::load(simd, &b[lane..]),
+                Vector::load(simd, &c[lane..]),
+            ];
+            for (row, &counter) in rows.iter_mut().zip(&counters) {
+                let words = step(&mut state, Vector::splat(simd, counter));
+                convert.apply(words).store_bytes(&mut row[4 * lane..]);
+            }
+            state[0].store(&mut a[lane..]);
+            state[1].store(&mut b[lane..]);
+            state[2].store(&mut c[lane..]);
         }
-        state[0].store(&mut a[lane..]);
-        state[1].store(&mut b[lane..]);
-        state[2].store(&mut c[lane..]);
+        *counter = counter.wrapping_add(rows.len() as u32);
     }
 }

@@ -51,15 +51,14 @@ impl<T: Float> Parametric for Cauchy<T> {
     #[inline(always)]
     fn run<M: Mode>((location, scale): Params<Self>, tile: &Tile<M>, out: &mut [T]) {
         // The cotangent of u right angles, which puts the pole where floats are dense. Past half a
-        // right angle it is the tangent of the rest, which this pass marks as negative.
-        pass!(M, tile, out, [], |at, old| {
-            let u = open_unit::<_, T>(tile.retries(at), Slot::Magnitude, tile.vector(old.simd, at));
-            u - u.constant(1.0).keep(u.greater(0.5))
-        });
-        pass!(M, tile, out, [location, scale], |at, angle| {
-            let ([sin, cos], mirrored) = (angle.abs().sin_cos_right_angles(), angle.top_bit());
+        // right angle it is the tangent of the rest.
+        pass!(M, tile, out, [location, scale], |at, _| {
+            let word = tile.vector(scale.simd, at);
+            let u = open_unit::<_, T>(tile.retries(at), Slot::Magnitude, word);
+            let (rest, mirrored) = (u.constant(1.0) - u, u.greater(0.5));
+            let [sin, cos] = u.min(rest).sin_cos_right_angles();
             let cotangent = cos.replace(mirrored, sin) / sin.replace(mirrored, cos);
-            cotangent.negate_if_odd(tile.vector(angle.simd, at)) * scale + location
+            cotangent.negate_if_odd(word) * scale + location
         });
     }
 }
