@@ -22,7 +22,7 @@ use crate::simd::{Cpu, MAX_LANES, Real, Simd, Unsigned, Vector, ones, vectorize}
 use alloc::sync::Arc;
 
 /// A block has at least this many values, and points, to repay the step to the next.
-const BLOCK_VALUES: usize = 1024;
+const BLOCK_VALUES: usize = 2048;
 const BLOCK_POINTS: usize = 4;
 
 /// The points in one type of float, and the block that was last written.
