@@ -17,8 +17,9 @@ use crate::key::rows;
 use crate::math::Logarithm;
 use crate::simd::{MAX_LANES, Real, Scratch, Simd, Vector, for_each_block, ones, vectorize};
 
-/// The vectors in one pass.
+/// The vectors of exponentials, and of pairs of normals, in one pass. Both were found by timing.
 const PASS: usize = 16;
+const PAIRS_PASS: usize = 4;
 
 /// Uniform from 2^-64 to just below 1, from all but the lowest bit of `word`.
 ///
@@ -150,12 +151,12 @@ fn fill_exponentials(tile: &Tile, words: Words, mean: f32, out: &mut [f32]) {
 fn fill_normals(tile: &Tile, words: Words, affine: Affine<f32>, out: &mut [f32]) {
     vectorize!(tile.cpu(), |simd| {
         let (simd, tile) = (simd.wide(), &{ *tile });
-        let (lanes, mut room) = (simd.lanes::<f32>(), Scratch::<Begun, PASS>::new());
-        let begun = room.take(PASS);
-        for (pass, out) in out.chunks_mut(PASS * 2 * lanes).enumerate() {
+        let (lanes, mut room) = (simd.lanes::<f32>(), Scratch::<Begun, PAIRS_PASS>::new());
+        let begun = room.take(PAIRS_PASS);
+        for (pass, out) in out.chunks_mut(PAIRS_PASS * 2 * lanes).enumerate() {
             let count = out.len().div_ceil(2 * lanes);
             for (i, begun) in begun[..count].iter_mut().enumerate() {
-                let at = (pass * PASS + i) * 2 * lanes;
+                let at = (pass * PAIRS_PASS + i) * 2 * lanes;
                 let first = words.at::<_, u32>(simd, tile, at);
                 let [radius, angle] = first.unzip_unordered(words.at(simd, tile, at + lanes));
                 begin(open_unit(tile.retry.pairs(at), Slot::Magnitude, radius), begun);
@@ -166,7 +167,7 @@ fn fill_normals(tile: &Tile, words: Words, affine: Affine<f32>, out: &mut [f32])
                 2 * lanes,
                 #[inline(always)]
                 |at, out| {
-                    let begun = &begun[at / (2 * lanes) % PASS];
+                    let begun = &begun[at / (2 * lanes) % PAIRS_PASS];
                     let radius = (finish(simd, begun) * -2.0).sqrt();
                     let [even, odd] = on_circle(radius, Vector::load(simd, &begun[3]));
                     let [first, second] = affine.apply(even).zip_unordered(affine.apply(odd));
