@@ -69,7 +69,7 @@ def against_all(runs: Sequence[Run]) -> str:
     def median(run: Run, group: str) -> str:
         rows = run.rows(group).items()
         ratios = [row.ratio() or 0 for title, row in rows if title in run.groups[group]]
-        return f"{times(statistics.median(ratios))} ({len(ratios)} jobs)" if ratios else ""
+        return f"{times(statistics.median(ratios))} ({len(ratios)})" if ratios else ""
 
     def lost(run: Run) -> str:
         return "; ".join(
