@@ -116,13 +116,18 @@ integers!(words_of_64_bits, u64, f64, 11, [a, b, c],
     a.widening_mul_by(0xDEAD_BEEF) => u64::from(a as u32) * 0xDEAD_BEEF,
 );
 
+/// A bit for each place where `a` is less. Out of line, it uses none of the instructions on trial.
+#[inline(never)]
+fn lesser<W: Unsigned>(a: &[W], b: &[W]) -> u32 {
+    (0..a.len()).fold(0, |set, lane| set | u32::from(a[lane] < b[lane]) << lane)
+}
+
 #[inline(always)]
 fn across_lanes<S: Simd, W: Unsigned>(simd: S, a: &[W], b: &[W]) {
     let lanes = simd.lanes::<W>();
     for (a, b) in a.chunks(lanes).zip(b.chunks(lanes)) {
         let (x, y) = (Vector::load(simd, a), Vector::load(simd, b));
-        let set = (0..lanes).fold(0, |set, lane| set | u32::from(a[lane] < b[lane]) << lane);
-        let mask = x.less(y);
+        let (mask, set) = (x.less(y), lesser(a, b));
         assert_eq!(mask.bitmask(), set);
         assert_eq!((mask.any(), mask.all()), (set != 0, set.count_ones() as usize == lanes));
 
