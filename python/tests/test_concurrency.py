@@ -144,16 +144,16 @@ def test_an_array_that_another_thread_spoils_gives_an_error_or_values(victim):
     ],
 )
 def test_a_signal_stops_a_call_partway(call):
-    x = np.arange(20_000_000.0) + 100
-    handler = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    rng, x = Engine(1), np.arange(20_000_000.0) + 100
+    handler = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            # This timer counts the work done, so the machine's load does not matter.
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0.001)
-            call(Engine(1), x)
+            # Within the first slab of work. A timer of CPU time would wait for the kernel's tick.
+            signal.setitimer(signal.ITIMER_REAL, 0.0005)
+            call(rng, x)
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, handler)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
     assert (x == np.arange(len(x)) + 100).mean() > 0.1
 
 
