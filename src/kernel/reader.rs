@@ -19,7 +19,7 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 pub const END: u128 = 1 << 72;
 
 /// A kernel may read this far past the bytes that it asked for, to complete its last vectors.
-const SLACK_BYTES: usize = 4 * MAX_BYTES;
+pub(super) const SLACK_BYTES: usize = 4 * MAX_BYTES;
 /// A run of small reads buffers more and more, up to this.
 const READ_AHEAD_ROWS: usize = 16;
 

@@ -1,11 +1,11 @@
 //! A tile of some of another's words, for a variate that is only a part of each value.
 
+use super::reader::SLACK_BYTES;
 use super::{Mode, Retry, Tile};
-use crate::simd::MAX_BYTES;
 
 impl Tile<'_> {
     /// The words of 64 bits that must follow a tile's own, to complete its last vectors.
-    pub const SLACK_WORDS: usize = 4 * MAX_BYTES / 8;
+    pub const SLACK_WORDS: usize = SLACK_BYTES / 8;
 }
 
 impl<'a, M: Mode> Tile<'a, M> {

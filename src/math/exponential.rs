@@ -40,8 +40,6 @@ const LN_2_PARTS_F64: [f64; 2] = [0.6931471805601177, -1.7239444525614835e-13];
 impl<S: Simd, T: Real> Vector<S, T> {
     /// Up to this magnitude, 2^k e^r is a normal number.
     pub(super) const PLAIN_EXP: f64 = if T::IS_SINGLE { 86.0 } else { 707.0 };
-    /// Adding this rounds to a whole number, and leaves that in the low bits.
-    pub(super) const ROUNDER: f64 = 1.5 * T::INTEGRAL;
     pub(super) const LN_2_PARTS: [f64; 2] =
         if T::IS_SINGLE { LN_2_PARTS_F32 } else { LN_2_PARTS_F64 };
 
@@ -84,8 +82,8 @@ impl<S: Simd, T: Real> Vector<S, T> {
     /// k + `ROUNDER`, and e^r - 1.
     #[inline(always)]
     fn reduce(self) -> (Self, Self) {
-        let rounded = self.mul_add(LOG2_E, Self::ROUNDER);
-        let k = rounded - Self::ROUNDER;
+        let rounded = self.mul_add(LOG2_E, T::ROUNDER);
+        let k = rounded - T::ROUNDER;
         let rest = if T::IS_SINGLE { LN_2_REST_F32 } else { LN_2_REST_F64 };
         let r = k.mul_add(-rest, k.mul_add(-LN_2, self));
         (rounded, r.exp_m1_of_reduced())
@@ -94,8 +92,8 @@ impl<S: Simd, T: Real> Vector<S, T> {
     /// k + `ROUNDER`, and r in two parts, where x is the unrounded product of `self` and `factor`.
     #[inline(always)]
     pub(super) fn reduce_product(self, factor: Self) -> (Self, Self, Self) {
-        let rounded = (self * factor).mul_add(LOG2_E, Self::ROUNDER);
-        let (k, [short, rest]) = (rounded - Self::ROUNDER, Self::LN_2_PARTS);
+        let rounded = (self * factor).mul_add(LOG2_E, T::ROUNDER);
+        let (k, [short, rest]) = (rounded - T::ROUNDER, Self::LN_2_PARTS);
         (rounded, self.mul_add(factor, k * -short), k * -rest)
     }
 
@@ -119,8 +117,8 @@ impl<S: Simd, T: Real> Vector<S, T> {
     #[inline(always)]
     pub(super) fn times_power_of_two(self, k: Self) -> Self {
         // 2^k may not be representable, but two halves of it are, and only the last step rounds.
-        let half = (k - Self::ROUNDER).mul_add(0.5, Self::ROUNDER);
-        self * half.power_of_two() * (k - half + Self::ROUNDER).power_of_two()
+        let half = (k - T::ROUNDER).mul_add(0.5, T::ROUNDER);
+        self * half.power_of_two() * (k - half + T::ROUNDER).power_of_two()
     }
 
     /// The same where the product is a normal number.

@@ -100,8 +100,8 @@ impl<S: Simd, T: Real> Vector<S, T> {
     /// A word that ends in the low bits of k, and r.
     #[inline(always)]
     fn reduce_angle(self) -> (Vector<S, T::Bits>, Self) {
-        let rounded = self.mul_add(FRAC_2_PI, Self::ROUNDER);
-        let k = rounded - Self::ROUNDER;
+        let rounded = self.mul_add(FRAC_2_PI, T::ROUNDER);
+        let k = rounded - T::ROUNDER;
         let [second, third] =
             if T::IS_SINGLE { RIGHT_ANGLE_REST_F32 } else { RIGHT_ANGLE_REST_F64 };
         (rounded.bits(), k.mul_add(-third, k.mul_add(-second, k.mul_add(-FRAC_PI_2, self))))

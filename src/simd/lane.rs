@@ -57,6 +57,8 @@ pub(crate) trait Real:
     const EXPONENT_BIAS: u64 = (1 << (Self::BITS - Self::FRACTION_BITS - 2)) - 1;
     /// The smallest power of two from which on all floats are integers.
     const INTEGRAL: f64 = (1_u64 << Self::FRACTION_BITS) as f64;
+    /// Adding this rounds to a whole number, and leaves that in the low bits.
+    const ROUNDER: f64 = 1.5 * Self::INTEGRAL;
     const EPSILON: f64 = 1.0 / Self::INTEGRAL;
     const MIN_POSITIVE: f64;
     const MAX: f64;

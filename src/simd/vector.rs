@@ -1,7 +1,7 @@
 //! Typed vectors, over any backend.
 
 use super::operators::Operand;
-use super::{Lane, MAX_LANES, Mask, Real, Simd, Unsigned};
+use super::{Lane, MAX_LANES, Mask, Real, Simd, Unsigned, ones};
 use bytemuck::Zeroable;
 use core::marker::PhantomData;
 
@@ -145,6 +145,19 @@ impl<S: Simd, T: Lane> Vector<S, T> {
     pub fn replace(self, mask: Mask<S, T::Bits>, other: impl Operand<S, T>) -> Self {
         let (mask, other) = (mask.to_vector().register, other.spread(self.simd));
         Self::new(self.simd, self.simd.select::<T::Bits>(mask, other, self.register))
+    }
+
+    /// `f` of the lane's index where the mask is set, and `self` elsewhere. It is for rare lanes.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn replace_each(self, mask: Mask<S, T::Bits>, f: impl Fn(usize) -> T) -> Self {
+        if !mask.any() {
+            return self;
+        }
+        let mut lanes = self.to_array();
+        for lane in ones(mask.bitmask().into()) {
+            lanes[lane] = f(lane);
+        }
+        Self::load(self.simd, &lanes)
     }
 
     /// The same lanes. Between the steps of a long chain, this keeps its registers in step.

@@ -2,7 +2,6 @@ use crate::engine::parametric;
 use crate::error::Error;
 use crate::kernel::{Layout, Mode, Param, Parametric, Params, Retry, Rules, Slot, Tile, pass};
 use crate::math::Float;
-use crate::simd::{Vector, ones};
 use crate::variates::{Words, exponentials};
 
 /// The Gumbel distribution of maxima: minus the logarithm of an exponential value.
@@ -52,15 +51,12 @@ impl<T: Float> Parametric for Gumbel<T> {
     #[inline(always)]
     fn run<M: Mode>((location, scale): Params<Self>, tile: &Tile<M>, out: &mut [T]) {
         exponentials(tile, Words::All, Param::Same(T::round_from(1.0)), out);
-        pass!(M, tile, out, [location, scale], |at, mut e| {
-            let small = e.less(SMALL);
-            if small.any() {
-                let mut lanes = e.to_array();
-                for lane in ones(small.bitmask().into()) {
-                    lanes[lane] = T::round_from(small_exponential(tile.retry.skip(at + lane)));
-                }
-                e = Vector::load(e.simd, &lanes);
-            }
+        pass!(M, tile, out, [location, scale], |at, e| {
+            let e = e.replace_each(
+                e.less(SMALL),
+                #[inline(always)]
+                |lane| T::round_from(small_exponential(tile.retry.skip(at + lane))),
+            );
             location - e.ln_unchecked() * scale
         });
     }

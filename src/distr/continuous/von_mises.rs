@@ -3,7 +3,7 @@ use crate::engine::parametric;
 use crate::error::Error;
 use crate::kernel::{Layout, Mode, Param, Parametric, Params, Retries, Rules, Tile, pass};
 use crate::math::Float;
-use crate::simd::{Mask, Simd, Vector};
+use crate::simd::{Mask, Real, Simd, Vector};
 use crate::variates::doubles::{self, in_doubles};
 use crate::variates::rejection::{Hat, by_rejection};
 use crate::variates::{exponential, normal};
@@ -76,10 +76,9 @@ fn run<M: Mode>(tile: &Tile<M>, [mu, kappa]: [Param<f64>; 2], out: &mut [f64]) {
 /// The same direction, from -4 to 4. Its error is below the last place of `angle`, or near it.
 #[inline(always)]
 fn less_whole_turns<S: Simd>(mut angle: Vector<S, f64>) -> Vector<S, f64> {
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
     const TAU_REST: f64 = 2.4492935982947064e-16;
     while angle.abs().greater(4.0).any() {
-        let turns = angle.mul_add(1.0 / TAU, ROUNDER) - ROUNDER;
+        let turns = angle.mul_add(1.0 / TAU, f64::ROUNDER) - f64::ROUNDER;
         let rest = turns.mul_add(-TAU_REST, turns.mul_add(-TAU, angle));
         angle = angle.replace(angle.abs().greater(4.0), rest);
     }

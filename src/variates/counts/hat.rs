@@ -33,9 +33,6 @@ const CORE: f64 = 2.956;
 const COIN_BITS: usize = 12;
 const COINS: f64 = (1 << COIN_BITS) as f64;
 
-/// Adding this rounds to a whole number, and leaves that in the low bits.
-const ROUNDER: f64 = 1.5 * f64::INTEGRAL;
-
 /// A law in each lane, which is near enough to a binomial of large mean for the hat to cover it.
 pub(crate) trait Covered<S: Simd>: Copy {
     fn hat(self) -> Hat<S>;
@@ -102,8 +99,8 @@ impl<S: Simd> Hat<S> {
     /// `skew` is the third cumulant over six times the variance.
     #[inline(always)]
     pub fn new(mean: Vector<S, f64>, variance: Vector<S, f64>, skew: Vector<S, f64>) -> Self {
-        let (whole, sd) = (mean + ROUNDER, variance.sqrt());
-        let quadratic = [mean - (whole - ROUNDER) - skew, sd + WIDENING, skew];
+        let (whole, sd) = (mean + f64::ROUNDER, variance.sqrt());
+        let quadratic = [mean - (whole - f64::ROUNDER) - skew, sd + WIDENING, skew];
         Self { whole, quadratic, inverse_sd: sd.recip() }
     }
 
@@ -120,7 +117,7 @@ impl<S: Simd> Candidate<S> {
     /// The count, if it is a possible one.
     #[inline(always)]
     pub fn count(self) -> Vector<S, u64> {
-        self.rounded.bits() - ROUNDER.to_bits()
+        self.rounded.bits() - f64::ROUNDER.to_bits()
     }
 
     /// Lanes that [`test`](Self::test) is sure to accept.
@@ -156,7 +153,8 @@ impl<S: Simd> Candidate<S> {
     fn accepting_coins(self, laws: impl Covered<S>, quantile: Quantile<S>) -> Vector<S, f64> {
         let [_, c1, c2] = self.hat.quadratic;
         let slope = quantile.slope() * (c2 * 2.0).mul_add(self.z, c1);
-        laws.pmf(self.rounded - ROUNDER) * (slope * (self.hat.inverse_sd.polynomial(SCALE) * COINS))
+        laws.pmf(self.rounded - f64::ROUNDER)
+            * (slope * (self.hat.inverse_sd.polynomial(SCALE) * COINS))
     }
 }
 
@@ -269,7 +267,7 @@ mod tests {
             let quantile = Quantile::new(word);
             let candidate = laws.hat().candidate(word, quantile.z());
             let (coins, k) =
-                (candidate.accepting_coins(laws, quantile), candidate.rounded - ROUNDER);
+                (candidate.accepting_coins(laws, quantile), candidate.rounded - f64::ROUNDER);
             let (sure, core) =
                 (candidate.sure_coins() - f64::INTEGRAL, candidate.z.abs().less(CORE));
             assert!(coins.less(COINS).all(), "hat at {:?}", k.lanes());

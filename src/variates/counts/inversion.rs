@@ -12,7 +12,7 @@
 use super::law::{Law, LawLanes};
 use crate::kernel::Param::Each;
 use crate::kernel::Tile;
-use crate::simd::{Mask, Scratch, Simd, Vector, ones, vectorize};
+use crate::simd::{Mask, Scratch, Simd, Vector, vectorize};
 
 /// With a mean below 32, the chance of this many or more is below 2^-100.
 pub const MAX_TERMS: usize = 120;
@@ -144,14 +144,11 @@ impl<S: Simd> Terms<Vector<S, f64>> {
                 )
             }
         };
-        if !in_tail.any() {
-            return value;
-        }
-        let mut values = value.to_array();
-        for lane in ones(in_tail.bitmask().into()) {
-            values[lane] = self.lane(lane).invert_tail(word.to_array()[lane]);
-        }
-        Vector::load(word.simd, &values)
+        value.replace_each(
+            in_tail,
+            #[inline(always)]
+            |lane| self.lane(lane).invert_tail(word.to_array()[lane]),
+        )
     }
 }
 

@@ -12,7 +12,7 @@
 
 use super::inversion::{TAIL, UNIT};
 use crate::kernel::Tile;
-use crate::simd::{Mask, Portable, Scalar, Simd, Vector, ones};
+use crate::simd::{Mask, Portable, Scalar, Simd, Vector};
 
 /// Fewer values do not repay the building of a table.
 pub const WORTH_LISTING: usize = 64;
@@ -75,14 +75,11 @@ impl<S: Simd> Series<S> {
             }
         }
         let in_tail = !u.less(TAIL);
-        if !in_tail.any() {
-            return value;
-        }
-        let mut values = value.to_array();
-        for lane in ones(in_tail.bitmask().into()) {
-            values[lane] = self.lane(lane).invert_tail(word.to_array()[lane]);
-        }
-        Vector::load(word.simd, &values)
+        value.replace_each(
+            in_tail,
+            #[inline(always)]
+            |lane| self.lane(lane).invert_tail(word.to_array()[lane]),
+        )
     }
 }
 
