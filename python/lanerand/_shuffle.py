@@ -73,9 +73,15 @@ def _own(x: Any, place: int) -> Any:
 
 def permutation(core: Core, x: Any, axis: int) -> Array:
     """A shuffled copy of `x`, or of the numbers below it."""
-    if type(x) is int or not (items := np.array(x)).ndim:
+    if type(x) is int or not (items := np.asarray(x)).ndim:
         items, axis = _numbers_below(whole_number("x", x, 0, 2**63 - 1)), 0
-    core.shuffle((items,), axis_of(axis, items.ndim), False)
+    elif (axis := axis_of(axis, items.ndim)) and items.flags.c_contiguous and items.flags.aligned:
+        # One pass, where a copy and its swaps would take three.
+        result = empty(items.shape, items.dtype)
+        return items.take(permutation(core, items.shape[axis], 0), axis, result, "clip")
+    else:
+        items = items.copy("K")
+    core.shuffle((items,), axis, False)
     return items
 
 

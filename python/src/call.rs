@@ -119,10 +119,12 @@ impl<'a, 'py> Call<'a, 'py> {
     /// The work of making draws in this shape, to which the parameters broadcast.
     pub fn job(&self, draws: &[usize]) -> Job<'_> {
         let mut job = Job::new(self.law, self.shown);
+        let varies = (0..self.given.len()).any(|at| !self.axes(at).0.is_empty());
         for (at, given) in self.given.iter().enumerate() {
             let (outer, inner) = self.axes(at);
             let source = match (outer, inner) {
-                ([], _) => given.source(inner),
+                ([], []) => given.source(inner),
+                _ if !(varies && self.law.broadcasts(at)) => given.source(inner),
                 (_, []) => given.source(draws),
                 _ => given.source(&[draws, inner].concat()),
             };
@@ -134,23 +136,27 @@ impl<'a, 'py> Call<'a, 'py> {
     /// Checks every element of the parameters.
     pub fn check(&self) -> PyResult<()> {
         let shape = self.joint_shape()?;
-        fill::check(self.py, &self.job(&shape), shape::count(&shape, 1)?)
+        match shape::count(&shape, 1)? {
+            0 if self.law.entry.has_rows => Ok(()),
+            len => fill::check(self.py, &self.job(&shape), len),
+        }
     }
 
     /// A bad parameter leaves `out` as it was, unless it `is_new` and so will never be seen.
     pub fn fill(&self, shared: &Shared, out: &Bound<PyUntypedArray>, is_new: bool) -> PyResult<()> {
-        let (job, target) = (self.job(self.draws(out.shape())), &Target::of(out));
+        let draws = self.draws(out.shape());
+        let (job, target) = (self.job(draws), &Target::of(out));
         if target.len == 0 {
             // NumPy lets the range of no integers be empty.
             let unchecked = self.law.has_bounds() && !is_float(self.shown);
             return if unchecked { Ok(()) } else { self.check() };
         }
-        let is_whole = !job.varies || target.len < DETACH_FROM && !self.law.entry.has_rows;
+        let is_whole = !job.varies || target.len < DETACH_FROM;
         let varying = Some(&job).filter(|_| !is_whole);
         if !is_whole && !is_new {
             self.check()?;
         }
-        let len = if is_whole { target.len } else { 1 };
+        let len = if is_whole { draws.iter().product() } else { 1 };
         job.with_sampler(self.py, len, |first| Fill { first, varying, target }.all(self.py, shared))
     }
 

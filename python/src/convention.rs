@@ -25,6 +25,8 @@ pub struct Run<'a, 'b> {
     pub sources: &'a [Source<'b>],
     /// The index of the first value, if values have parameters of their own.
     pub first: Option<usize>,
+    /// The length of a list.
+    pub width: usize,
     pub shown: ValueType,
 }
 
@@ -74,7 +76,7 @@ impl Convention {
                 run.urn(good, bad, u32::checked_add)
             }
             (Self::Urn, [good, bad, _]) => run.urn(good, bad, u64::checked_add),
-            (Self::Remainder, [_, chances]) => remainder(chances.values_mut()),
+            (Self::Remainder, [_, chances]) => run.remainders(chances.values_mut()),
             _ => Ok(()),
         }
     }
@@ -147,26 +149,48 @@ impl Run<'_, '_> {
         std::mem::swap(good, bad);
         Ok(())
     }
+
+    /// A list that sums to 1 but for rounding is left as it is, so that a last cell of 0 stays empty.
+    fn remainders(&self, chances: &mut [f64]) -> PyResult<()> {
+        const SLACK: f64 = 1e-12;
+        let is_chance = |chance: &f64| (0.0..=1.0).contains(chance);
+        if !chances.iter().fold(true, |all, chance| all & is_chance(chance))
+            && let Some(at) = chances.iter().position(|chance| !is_chance(chance))
+        {
+            let name = named("pvals", Some(self.first.unwrap_or(0) * self.width + at));
+            let message = format!("{name} must be from 0 to 1, but is {}", chances[at]);
+            return Err(PyValueError::new_err(message));
+        }
+        for (at, list) in chances.chunks_exact_mut(self.width).enumerate() {
+            let (last, others) = list.split_last_mut().expect("a chunk is not empty");
+            // A plain sum of so few is off by less than a quarter of the slack.
+            if others.len() < 8000 && (plain_sum(others) + *last - 1.0).abs() < SLACK / 2.0 {
+                continue;
+            }
+            let sum = kahan_sum(others);
+            if sum > 1.0 + SLACK {
+                return Err(self.error("pvals[:-1]", at, format!("sum to at most 1, not {sum}")));
+            }
+            if (sum + *last - 1.0).abs() > SLACK {
+                *last = (1.0 - sum).max(0.0);
+            }
+        }
+        Ok(())
+    }
 }
 
-/// A list that sums to 1 but for rounding is left as it is, so that a last cell of 0 stays empty.
-fn remainder(chances: &mut [f64]) -> PyResult<()> {
-    const SLACK: f64 = 1e-12;
-    if let Some(at) = chances.iter().position(|chance| !(0.0..=1.0).contains(chance)) {
-        let (name, chance) = (named("pvals", Some(at)), chances[at]);
-        return Err(PyValueError::new_err(format!("{name} must be from 0 to 1, but is {chance}")));
-    }
-    let Some((last, others)) = chances.split_last_mut() else { return Ok(()) };
-    // Kahan's sum, since the slack does not grow with the length.
-    let (sum, _) = others.iter().fold((0.0, 0.0), |(sum, lost), chance| {
-        let next: f64 = sum + (chance - lost);
-        (next, (next - sum) - (chance - lost))
-    });
-    if sum > 1.0 + SLACK {
-        return Err(PyValueError::new_err(format!("pvals[:-1] must sum to at most 1, not {sum}")));
-    }
-    if (sum + *last - 1.0).abs() > SLACK {
-        *last = (1.0 - sum).max(0.0);
-    }
-    Ok(())
+#[inline]
+fn plain_sum(terms: &[f64]) -> f64 {
+    let (fours, rest) = terms.as_chunks::<4>();
+    let add = |sums: [f64; 4], four: &[f64; 4]| std::array::from_fn(|i| sums[i] + four[i]);
+    fours.iter().fold([0.0; 4], add).iter().chain(rest).sum()
+}
+
+/// Its error does not grow with the length.
+fn kahan_sum(terms: &[f64]) -> f64 {
+    let add = |(sum, lost): (f64, f64), term: &f64| {
+        let next = sum + (term - lost);
+        (next, (next - sum) - (term - lost))
+    };
+    terms.iter().fold((0.0, 0.0), add).0
 }

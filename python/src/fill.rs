@@ -13,8 +13,6 @@ use std::ops::Range;
 
 /// How many values' parameters, or values, are copied at a time. They stay in the cache.
 pub const CHUNK: usize = 1 << 13;
-/// About how many values could be made in the time that a row's own sampler takes to build.
-const ROW_SETUP: usize = 128;
 
 pub fn chunks(range: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
     range.clone().step_by(len).map(move |start| start..range.end.min(start + len))
@@ -22,10 +20,10 @@ pub fn chunks(range: Range<usize>, len: usize) -> impl Iterator<Item = Range<usi
 
 /// Checks the parameters of a job's `len` draws.
 pub fn check(py: Python, job: &Job, len: usize) -> PyResult<()> {
-    if len == 0 && job.reach() > 1 {
+    if len == 0 {
         return job.sampler(0..0, &mut Columns::new()).map(drop);
     }
-    threads::for_pieces(py, len, if job.reach() > 1 { 1 } else { ROW_SETUP }, |range| {
+    threads::for_pieces(py, len, job.weight(), |range| {
         let mut columns = Columns::new();
         chunks(range, job.reach()).try_for_each(|chunk| job.sampler(chunk, &mut columns).map(drop))
     })
@@ -90,8 +88,7 @@ impl Fill<'_> {
 
     fn detached(&self, py: Python, shared: &Shared) -> PyResult<()> {
         let Self { first, target, .. } = *self;
-        let setup = if self.varying.is_some_and(|job| job.reach() == 1) { ROW_SETUP } else { 0 };
-        let (len, weight) = (target.len / self.width(), self.width() + setup);
+        let (len, weight) = (target.len / self.width(), self.width());
         let pool = threads::pool_for(py, len * weight)?;
         let slab = |rng: &mut Engine, slab: Range<usize>| {
             if target.direct && self.varying.is_none() {

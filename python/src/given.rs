@@ -10,9 +10,10 @@ use crate::shape::Shape;
 use crate::strided::{Axis, Strided, axes_of, extent, start_of};
 use lanerand::catalogue::ValueType;
 use numpy::npyffi::{self, NPY_ARRAY_ALIGNED, NpyTypes, PY_ARRAY_API};
-use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArrayMethods, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyList};
 use pyo3::{IntoPyObjectExt, intern};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -39,6 +40,12 @@ pub enum Element {
 #[pyfunction]
 pub fn numbers<'py>(name: &str, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
     let py = value.py();
+    // NumPy would take ten times as long, to find the type and the shape.
+    if let Ok(list) = value.cast_exact::<PyList>()
+        && let Some(floats) = list.iter().map(plain_float).collect::<Option<Vec<_>>>()
+    {
+        return Ok(PyArray1::from_slice(py, &floats).as_untyped().clone());
+    }
     let flags = NPY_ARRAY_ALIGNED | npyffi::NPY_ARRAY_ENSUREARRAY;
     // SAFETY: the call borrows `value`, and returns a new array, or null and an exception.
     let array: PyResult<Bound<PyUntypedArray>> = unsafe {
@@ -57,6 +64,10 @@ pub fn numbers<'py>(name: &str, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py
         }
         Err(error) => Err(error),
     }
+}
+
+fn plain_float(value: Bound<PyAny>) -> Option<f64> {
+    value.cast::<PyFloat>().ok().map(|float| float.value())
 }
 
 fn is_numpy_scalar(value: &Bound<PyAny>, kind: NpyTypes) -> bool {
@@ -125,7 +136,7 @@ impl<'py> Given<'py> {
         }
         let items = array.getattr("flat")?.try_iter()?.map(|item| match item? {
             // The rule for the parameter says what is wrong with a fraction, and where it is.
-            item if item.is_instance_of::<pyo3::types::PyFloat>() => Number::real(name, &item),
+            item if item.is_instance_of::<PyFloat>() => Number::real(name, &item),
             item => number(&item),
         });
         Ok(Self::Numbers(items.collect::<PyResult<_>>()?, array.shape().into()))

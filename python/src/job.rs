@@ -63,9 +63,14 @@ impl<'a> Job<'a> {
         self.varies |= varies;
     }
 
-    /// How many draws one sampler can make, if the job varies. Rows each need their own.
+    /// About how many values a draw has: as many as it takes of any parameter.
+    pub fn weight(&self) -> usize {
+        self.shares.iter().fold(1, |most, &(share, _)| most.max(share))
+    }
+
+    /// How many draws' parameters to read at a time, if the job varies.
     pub fn reach(&self) -> usize {
-        if self.law.entry.has_rows { 1 } else { CHUNK }
+        CHUNK.div_ceil(self.weight())
     }
 
     /// Checks the parameters of the draws in `range`, and gives a sampler for those draws.
@@ -95,13 +100,12 @@ impl<'a> Job<'a> {
 
     /// Whether a parameter is read for each draw. A convention reads a draw's numbers side by side.
     fn is_each(&self, at: usize) -> bool {
-        self.shares[at].1
-            || self.varies && self.law.convention.is_some() && !self.law.entry.has_rows
+        self.shares[at].1 || self.varies && self.law.convention.is_some()
     }
 
     /// Copies the parameters of the draws in `range`, as the library takes them.
     fn read(&self, range: Range<usize>, columns: &mut Columns) -> PyResult<()> {
-        let (law, rows) = (self.law, self.law.entry.has_rows);
+        let law = self.law;
         columns.resize_with(self.sources.len(), Column::default);
         for (at, (source, column)) in self.sources.iter().zip(&mut *columns).enumerate() {
             let (draws, share) =
@@ -110,25 +114,26 @@ impl<'a> Job<'a> {
             let (first, len) = (draws.start * share, draws.len() * share);
             typed!(taken, T => source.read::<T>(first, &rule, column.resize(len)?)?);
         }
-        let first = Some(range.start).filter(|_| self.varies && !rows);
         if let Some(convention) = law.convention {
-            convention.apply(&Run { sources: &self.sources, first, shown: self.shown }, columns)?;
+            let (first, width) = (Some(range.start).filter(|_| self.varies), self.weight());
+            let run = Run { sources: &self.sources, first, width, shown: self.shown };
+            convention.apply(&run, columns)?;
         }
         Ok(())
     }
 
     /// The sampler of the draws from `first` on.
     fn build<'c>(&self, first: usize, columns: &'c [Column]) -> PyResult<AnySampler<'c>> {
-        let (law, rows) = (self.law, self.law.entry.has_rows);
+        let law = self.law;
         let mut arguments = SmallVec::<[Argument; 4]>::new();
         for (at, column) in columns.iter().enumerate() {
-            let is_slice = self.is_each(at) && !rows || law.axes(at) > 0;
+            let is_slice = self.is_each(at) || law.axes(at) > 0;
             arguments.push(typed!(law.rule(at, self.shown).0, T => match column.values::<T>() {
                 values if is_slice => values.into(),
                 values => values[0].into(),
             }));
         }
         let sampler = law.entry.sampler(law.made_as(self.shown), &arguments);
-        sampler.map_err(|error| law.error(error, if self.varies && !rows { first } else { 0 }))
+        sampler.map_err(|error| law.error(error, if self.varies { first } else { 0 }))
     }
 }

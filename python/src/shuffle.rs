@@ -52,22 +52,16 @@ impl<'a> Deck<'a> {
         Ok(deck)
     }
 
-    /// Swaps each place from `first` on with its other, in one lane.
-    fn swap(&self, lane: usize, first: usize, others: &[u64]) {
-        let (lane, stride) = (self.lanes.address(lane), self.axis.stride);
-        let pairs = (first..).zip(others).map(|(place, &other)| [place as isize, other as isize]);
+    /// Makes the steps from `first` on, which are numbered lane after lane.
+    fn swap(&self, first: usize, others: &[u64]) {
         for field in &self.fields {
             macro_rules! swap_by {
                 ($swap:expr) => {
-                    self.items.for_each(|item| {
-                        let start = lane.wrapping_add(item.addr().wrapping_add(field.start));
-                        for places in pairs.clone() {
-                            let [a, b] = places.map(|at| start.wrapping_offset(at * stride));
-                            // SAFETY: the places are within the axis, and the fields within the
-                            // items, of a writeable array whose items do not overlap. Any bytes
-                            // may be moved, and the types need no alignment or initialisation.
-                            unsafe { $swap(a.cast(), b.cast()) };
-                        }
+                    // SAFETY: the places are within the axis, and the fields within the items, of a
+                    // writeable array whose items do not overlap. Any bytes may be moved, and the
+                    // types need no alignment or initialisation.
+                    self.for_each_pair(first, others, field.start, |a, b| unsafe {
+                        $swap(a.cast(), b.cast())
                     })
                 };
             }
@@ -82,6 +76,32 @@ impl<'a> Deck<'a> {
                 }),
             }
         }
+    }
+
+    /// Calls `f` with the addresses, `offset` bytes on, of the two items of each swap.
+    #[inline(always)]
+    fn for_each_pair(
+        &self,
+        first: usize,
+        others: &[u64],
+        offset: usize,
+        f: impl Fn(*mut u8, *mut u8),
+    ) {
+        let Axis { len, stride } = self.axis;
+        let (first_lane, first_place) = (first / len, first % len);
+        self.items.for_each(|item| {
+            let (mut lane, mut place, mut others) = (first_lane, first_place, others);
+            while !others.is_empty() {
+                let (own, later) = others.split_at(others.len().min(len - place));
+                let start = self.lanes.address(lane).wrapping_add(item.addr().wrapping_add(offset));
+                let address = |place: usize| start.wrapping_offset(place as isize * stride);
+                // The last place can only be swapped with itself.
+                for (place, &other) in (place..len - 1).zip(own) {
+                    f(address(place), address(other as usize));
+                }
+                (lane, place, others) = (lane + 1, 0, later);
+            }
+        });
     }
 
     /// About how many values could be made in the time of one swap.
@@ -132,15 +152,10 @@ pub fn arrays(
     let decks: SmallVec<[Deck; 1]> = decks.collect::<PyResult<_>>()?;
     let (len, weight) = (decks[0].axis.len, decks[0].weight().max(1));
     let steps = len * decks[0].lanes.len();
-    let run = |engine: &mut Engine, mut steps: Range<usize>| {
-        let (mut lane, mut start) = (steps.start / len.max(1), steps.start % len.max(1));
-        while !steps.is_empty() {
-            let end = len.min(start + steps.len());
-            engine.shuffle_steps(len as u64, start..end, &mut |first, others| {
-                decks.iter().for_each(|deck| deck.swap(lane, first, others));
-            });
-            (steps.start, lane, start) = (steps.start + end - start, lane + 1, 0);
-        }
+    let run = |engine: &mut Engine, steps: Range<usize>| {
+        engine.shuffle_steps(len as u64, steps, &mut |first, others| {
+            decks.iter().for_each(|deck| deck.swap(first, others));
+        });
     };
     let skip = |engine: &mut Engine| engine.skip_shuffle(len as u64, steps as u128);
     if steps.saturating_mul(weight) < DETACH_FROM {

@@ -1,6 +1,8 @@
 //! The entries of the distributions of integers.
 
 use super::entry::entries;
+#[cfg(feature = "std")]
+use super::lazy_choice::LazyChoice as Choice;
 use crate::distr::*;
 use crate::error::Error;
 

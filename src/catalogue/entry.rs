@@ -2,7 +2,7 @@
 
 /// Each line has a name, aliases after `|`, NumPy's name after `as`, and a summary. Then come the
 /// type, the types that `T` stands for, and the constructors if they are not `new` and `mixed`.
-/// A distribution of rows has one constructor, and then `for rows`.
+/// A distribution of rows names its constructors, and then has `for rows`.
 ///
 /// A parameter is `T`, `f64`, `list`, `matrix` or `length`, with any default after `=`, and NumPy's
 /// name after `as`.
@@ -68,6 +68,16 @@ macro_rules! entries {
         let rows = <$type>::$new($(entries!(@get $given $kind $name)?),*)?;
         Ok(AnySampler::rows(rows))
     }};
+    // A slice for the number gives each row its own list too.
+    (
+        @build $given:ident $type:ty, [$new:ident $each:ident for rows]
+        ($number:ident: T as $_number:literal, $list:ident: list as $_list:literal)
+    ) => {
+        match $given.param::<T>(0)? {
+            Param::Same(number) => Ok(AnySampler::rows(<$type>::$new(number, $given.list(1)?)?)),
+            Param::Each(slice) => Ok(AnySampler::new(<$type>::$each(slice, $given.list(1)?)?)),
+        }
+    };
     // With one constructor, the parameters are lists.
     (@build $given:ident $type:ty, [$new:ident] ($($name:ident: list $(as $numpy:literal)?),*)) => {{
         let [$($name),*] = core::array::from_fn::<_, _, _>(|index| $given.list(index));
@@ -97,8 +107,10 @@ macro_rules! entries {
     (@get $given:ident length $index:ident) => { $given.length($index) };
     (@get $given:ident $list:ident $index:ident) => { $given.list($index) };
     (@has_rows [$new:ident for rows]) => { true };
+    (@has_rows [$new:ident $each:ident for rows]) => { true };
     (@has_rows $constructors:tt) => { false };
     (@layout $type:ty, [$new:ident for rows]) => { <$type as crate::kernel::RowKernel>::layout };
+    (@layout $type:ty, [$new:ident $each:ident for rows]) => { entries!(@layout $type, [$new for rows]) };
     (@layout $type:ty, $constructors:tt) => { |_| <$type as crate::kernel::Kernel>::LAYOUT };
     (@kind matrix) => { Kind::Matrix };
     (@kind length) => { Kind::Length };

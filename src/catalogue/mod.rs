@@ -23,6 +23,8 @@ mod discrete;
 mod entry;
 #[cfg(test)]
 mod extreme_words;
+#[cfg(feature = "std")]
+mod lazy_choice;
 mod rows;
 mod sampler;
 mod value;
@@ -82,8 +84,8 @@ pub struct Parameter {
     pub default: Option<f64>,
 }
 
-/// What a parameter takes. Where that is a number, a slice gives each value its own, unless the
-/// values come in rows.
+/// What a parameter takes. Where that is a number, a slice gives each value its own. Among the
+/// distributions of rows, only the multinomial takes one, as [its `each`](crate::distr::Multinomial::each) does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {

@@ -13,7 +13,8 @@ entries! {
     "dirichlet" as "dirichlet", "shares that sum to 1":
         Dirichlet<T> where T in floats by new for rows, (alpha: list);
     "multinomial" as "multinomial", "how many of some trials fall in each cell":
-        Multinomial<T> where T in counts by new for rows, (trials: T as "n", weights: list as "pvals");
+        Multinomial<T> where T in counts by new and each for rows,
+        (trials: T as "n", weights: list as "pvals");
     "unit-sphere" | "sphere", "directions: points on the sphere of radius 1":
         UnitSphere<T> where T in floats by new for rows, (dimensions: length);
 }

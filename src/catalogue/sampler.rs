@@ -2,9 +2,10 @@
 
 use super::value::Sealed;
 use super::{SliceMut, Value, ValueType};
+use crate::distr::{Count, Multinomial, Multinomials};
 use crate::engine::{Each, Engine, RowSampler, Sampler};
 use crate::error::Error;
-use crate::kernel::{Kernel, Layout, Parametric};
+use crate::kernel::{Kernel, Layout, Parametric, RowKernel};
 use crate::threads::Threads;
 use alloc::boxed::Box;
 use alloc::format;
@@ -146,6 +147,24 @@ impl<D: RowSampler<Output: Value> + Send> Erased for Rows<D> {
 
     fn fill(&self, rng: &mut Engine, threads: Threads, out: SliceMut) -> Result<(), Error> {
         rng.fill_rows(&self.0, threads, typed(out)?)
+    }
+}
+
+impl<T: Count + Value> Erased for Multinomials<'_, T> {
+    fn value_type(&self) -> ValueType {
+        T::TYPE
+    }
+
+    fn row_len(&self) -> Option<usize> {
+        Some(self.row_len())
+    }
+
+    fn layout(&self) -> Layout {
+        Multinomial::<T>::layout(self.row_len())
+    }
+
+    fn fill(&self, rng: &mut Engine, threads: Threads, out: SliceMut) -> Result<(), Error> {
+        self.fill_on(rng, threads, typed(out)?)
     }
 }
 

@@ -88,8 +88,9 @@ pub trait RowSampler: RowKernel<Value = <Self as RowSampler>::Output> + Sized {
     }
 }
 
-/// [`RowKernel::fill_from`]. Behind this type, a fill is compiled once for each type of value.
-type Fill<'a, T> = dyn Fn(&mut Reader, &mut [T]) + Sync + 'a;
+/// [`RowKernel::fill_from`], which is also told the index of its first value. Behind this type, a
+/// fill is compiled once for each type of value.
+type Fill<'a, T> = dyn Fn(&mut Reader, usize, &mut [T]) + Sync + 'a;
 
 impl Engine {
     #[inline]
@@ -101,13 +102,13 @@ impl Engine {
     ) -> Result<(), Error> {
         let mut layout = K::layout(kernel.len());
         layout.cost = kernel.cost();
-        self.fill_rows_by(layout, kernel.len(), threads, out, &|reader, out| {
+        self.fill_rows_by(layout, kernel.len(), threads, out, &|reader, _, out| {
             kernel.fill_from(reader, out)
         })
     }
 
     #[inline(never)]
-    fn fill_rows_by<T: Send>(
+    pub(crate) fn fill_rows_by<T: Send>(
         &mut self,
         layout: Layout,
         row_len: usize,
@@ -126,10 +127,10 @@ impl Engine {
         let fill_piece = |reader: &mut Reader, first: usize, piece: &mut [T]| {
             reader.seek(span.start + (first / row_len) as u128 * layout.stride as u128);
             let part_len = (memory::LARGE / 2 / size_of::<T>()).next_multiple_of(row_len);
-            for part in piece.chunks_mut(part_len) {
+            for (number, part) in piece.chunks_mut(part_len).enumerate() {
                 // The plan would cut a row at the end of a page, so it only gets the pages ready.
                 plan.for_each_part(part, &mut |_, _| {});
-                fill(reader, part);
+                fill(reader, first + number * part_len, part);
             }
         };
         let start_cost = self.generator().seek_cost() * ROW_BYTES;

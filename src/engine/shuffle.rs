@@ -74,12 +74,13 @@ impl Engine {
 
     /// Some steps of a [`shuffle`](Self::shuffle) of `len` values that are not in one slice.
     ///
-    /// Step `i` swaps place `i` with one from `i` on. `swap` gets the first place of a run of steps,
-    /// and the other place of each. Steps `0..a` and then `a..len` make the whole shuffle.
+    /// Step `i` swaps place `i` with one from `i` on. `swap` gets the number of the first of a run of
+    /// steps, and the other place of each. Steps `0..a` and then `a..len` make the whole shuffle.
+    /// Steps from `len` on make further shuffles, which is quicker than a call for each.
     ///
     /// # Panics
     ///
-    /// If the steps pass `len`, or the end of the stream.
+    /// If `len` is 0 and there are steps, or they pass the end of the stream.
     #[track_caller]
     pub fn shuffle_steps(
         &mut self,
@@ -87,7 +88,7 @@ impl Engine {
         steps: Range<usize>,
         swap: &mut dyn FnMut(usize, &[u64]),
     ) {
-        assert!(steps.end as u64 <= len, "a shuffle has one step for each place");
+        assert!(len > 0 || steps.is_empty(), "a shuffle of nothing has no steps");
         match steps.len() {
             0 => {}
             _ if len <= SHORT_WORDS_UP_TO => self.steps_with::<u32>(len, steps, swap),
@@ -123,7 +124,7 @@ impl Engine {
         for first in steps.clone().step_by(RUN) {
             let others = room.take(RUN.min(steps.end - first));
             let tile = &self.reader.tile(layout, others.len());
-            other_places::<W>(tile, first as u64, population, others);
+            other_places::<W>(tile, first as u64 % population, population, others);
             swap(first, others);
             self.reader.advance(layout.bytes(others.len()));
         }
@@ -131,29 +132,28 @@ impl Engine {
     }
 }
 
-/// For each step i from `first` on, a place from i to below `population`.
+/// For each place i from `first` on, a place from i to below `population`. Place 0 follows the last.
 fn other_places<W: Word + Unsigned>(tile: &Tile, first: u64, population: u64, out: &mut [u64]) {
-    let places = &mut *out;
+    let (wraps, places) = (out.len() as u64 > population - first, &mut *out);
     if W::BITS == 64
         || places.len() < LEAST_IN_VECTORS
-        || !vectorize!(tile.cpu(), |simd| short_places(
-            Twice(simd),
-            tile,
-            first,
-            population,
-            places
-        ))
+        || !vectorize!(tile.cpu(), |simd| match wraps {
+            false => short_places::<_, false>(Twice(simd), tile, first, population, places),
+            true => short_places::<_, true>(Twice(simd), tile, first, population, places),
+        })
     {
+        let mut place = first;
         for (step, (out, word)) in out.iter_mut().zip(tile.words()).enumerate() {
-            let span = W::truncate(population - first - step as u64);
-            *out = first + step as u64 + below(span, span, word, tile.retry.skip(step)).into();
+            let span = W::truncate(population - place);
+            *out = place + below(span, span, word, tile.retry.skip(step)).into();
+            place = if place + 1 == population { 0 } else { place + 1 };
         }
     }
 }
 
 /// The same in vectors, for words of 32 bits. Returns false if a word might have to be rejected.
 #[inline(always)]
-fn short_places<S: Simd>(
+fn short_places<S: Simd, const WRAPS: bool>(
     simd: S,
     tile: &Tile,
     first: u64,
@@ -161,6 +161,13 @@ fn short_places<S: Simd>(
     out: &mut [u64],
 ) -> bool {
     let mut place = Vector::<S, u64>::indices(simd) + first;
+    let mut step = Vector::<S, u64>::LANES as u64;
+    if WRAPS {
+        while !place.less(population).all() {
+            place = place.replace(!place.less(population), place - population);
+        }
+        step %= population;
+    }
     let (mut doubts, lanes) = (Mask::splat(simd, false), Vector::<S, u64>::LANES);
     let mut blocks = tile.bytes.chunks_exact(4 * lanes);
     for_each_block(
@@ -178,8 +185,10 @@ fn short_places<S: Simd>(
             let span = place.constant(population) - place;
             let product = word.widening_mul(span);
             (place + (product >> 32)).store(out);
-            (doubts, place) =
-                (doubts | ((product & 0xFFFF_FFFF) - span).top_bit(), place + lanes as u64);
+            (doubts, place) = (doubts | ((product & 0xFFFF_FFFF) - span).top_bit(), place + step);
+            if WRAPS {
+                place = place.replace(!place.less(population), place - population);
+            }
         },
     );
     !doubts.any()

@@ -10,6 +10,8 @@ mod transforms;
 mod ziggurat;
 
 pub use alias::AliasTable;
+#[cfg(feature = "std")]
+pub use alias::{AliasSearch, Shares};
 pub use transforms::{on_circle, open_unit};
 
 use crate::kernel::{Mode, Param, Retries, Slot, Tile, pass};

@@ -50,12 +50,7 @@ impl<T: Count> Kernel for Choice<T> {
 
     #[inline(never)]
     fn fill_from(&self, reader: &mut Reader, _: Part, out: &mut [T]) {
-        let look_up = self.table.look_up();
-        reader.for_each_tile(Self::LAYOUT, out, |_, tile, out| {
-            for (out, word) in out.iter_mut().zip(tile.words()) {
-                *out = T::truncate(look_up(word));
-            }
-        });
+        reader.for_each_tile(Self::LAYOUT, out, |_, tile, out| self.table.run(tile, out));
     }
 }
 

@@ -7,7 +7,7 @@ mod normal;
 mod unit_sphere;
 
 pub use dirichlet::Dirichlet;
-pub use multinomial::Multinomial;
+pub use multinomial::{Multinomial, Multinomials};
 pub use normal::MultivariateNormal;
 pub use unit_sphere::UnitSphere;
 

@@ -1,11 +1,11 @@
-use super::{cholesky, fill_normals, width};
+use super::cholesky::Factor;
+use super::{fill_normals, width};
 use crate::engine::RowSampler;
 use crate::error::{Error, require, same_length};
 use crate::kernel::{Layout, MAX_TILE, Reader, RowKernel, check_row_len, with_room};
 use crate::math::Float;
-use crate::simd::{MAX_LANES, Simd, Twice, Vector, update, vectorize};
+use crate::simd::{MAX_LANES, Simd, Twice, Vector, dispatch, update, vectorize};
 use crate::variates::MAX_NORMAL;
-use alloc::vec;
 use alloc::vec::Vec;
 
 /// How many rows share each load from the factor.
@@ -56,10 +56,16 @@ impl<T: Float> MultivariateNormal<T> {
     /// variances concerned, and 1e-12 of the largest.
     pub fn new(mean: &[f64], covariance: &[f64]) -> Result<Self, Error> {
         check(mean, "covariance", covariance)?;
-        let (len, columns) = (mean.len(), cholesky::factor(covariance, mean.len())?);
-        Self::of(mean, ("covariance", covariance), |i, j| {
-            columns.get(j * len + i).copied().unwrap_or(0.0)
-        })
+        let factor = Factor::new(covariance, mean.len())?;
+        Self::of(
+            mean,
+            ("covariance", covariance),
+            #[inline(always)]
+            |first, j, part| match factor.column(j) {
+                Some(column) => part.copy_from_slice(&column[first..][..part.len()]),
+                None => part.fill(0.0),
+            },
+        )
     }
 
     /// From A itself, which need not be triangular.
@@ -69,7 +75,15 @@ impl<T: Float> MultivariateNormal<T> {
     /// It must be d by d. All numbers must be finite, and small enough that no value overflows.
     pub fn from_factor(mean: &[f64], factor: &[f64]) -> Result<Self, Error> {
         check(mean, "factor", factor)?;
-        Self::of(mean, ("factor", factor), |i, j| factor[i * mean.len() + j])
+        Self::of(
+            mean,
+            ("factor", factor),
+            #[inline(always)]
+            |first, j, part| {
+                let rows = factor[first * mean.len()..].chunks_exact(mean.len());
+                part.iter_mut().zip(rows).for_each(|(element, row)| *element = row[j]);
+            },
+        )
     }
 
     /// The parameter `mean`, as it was rounded.
@@ -89,30 +103,70 @@ impl<T: Float> MultivariateNormal<T> {
         &self.panels[coordinate / MAX_LANES * (self.len() + 1)..][..=self.len()]
     }
 
+    /// `read(first, j, part)` copies a part of column j of A, from row `first` on.
     fn of(
         mean: &[f64],
         (name, given): (&'static str, &[f64]),
-        factor: impl Fn(usize, usize) -> f64,
+        read: impl Fn(usize, usize, &mut [f64]),
     ) -> Result<Self, Error> {
         const FITS: &str = "small enough that no value overflows";
         let len = mean.len();
-        let mut panels = vec![Line([T::zeroed(); MAX_LANES]); len.div_ceil(MAX_LANES) * (len + 1)];
-        let (mut reach, mut most) = (Vec::with_capacity(len), 0);
-        for (i, &mean) in mean.iter().enumerate() {
-            require(mean.abs() <= T::MAX, "mean", mean, FITS).map_err(|error| error.at(i))?;
-            let (panel, mut largest) = (&mut panels[i / MAX_LANES * (len + 1)..], mean.abs());
-            // A mean of +0 hides the sign of a zero sum, which products with 0 could change.
-            panel[0].0[i % MAX_LANES] = T::round_from(mean) + T::zeroed();
-            for (j, element) in (0..len).map(|j| (j, factor(i, j))).filter(|(_, x)| *x != 0.0) {
-                panel[j + 1].0[i % MAX_LANES] = T::round_from(element);
-                (largest, most) = (largest + MAX_NORMAL * element.abs(), most.max(j + 1));
-                if largest > T::MAX {
-                    return Err(Error::parameter(name, given[i * len + j], FITS).at(i * len + j));
+        let mut panels = Vec::with_capacity(len.div_ceil(MAX_LANES) * (len + 1));
+        let mut reach = Vec::with_capacity(len);
+        for (first, means) in (0..).step_by(MAX_LANES).zip(mean.chunks(MAX_LANES)) {
+            let (largest, reaches) = Self::push_panel(
+                &mut panels,
+                means,
+                len,
+                #[inline(always)]
+                |j, part| read(first, j, part),
+            );
+            for (lane, (i, &mean)) in (first..).zip(means).enumerate() {
+                require(mean.abs() <= T::MAX, "mean", mean, FITS).map_err(|error| error.at(i))?;
+                if largest[lane] > T::MAX {
+                    let (mut largest, mut element) = (mean.abs(), [0.0]);
+                    let at = i * len + (0..len).take_while(|&j| {
+                        read(i, j, &mut element);
+                        largest += MAX_NORMAL * element[0].abs();
+                        largest <= T::MAX
+                    }).count();
+                    return Err(Error::parameter(name, given[at], FITS).at(at));
                 }
+                reach.push(reaches[lane].max(reach.last().copied().unwrap_or(0)));
             }
-            reach.push(most);
         }
         Ok(Self { panels, reach })
+    }
+
+    /// Adds a panel of `len` columns. Returns the largest value that each of its coordinates could
+    /// have, and how many normals it depends on.
+    fn push_panel(
+        panels: &mut Vec<Line<T>>,
+        means: &[f64],
+        len: usize,
+        read: impl Fn(usize, &mut [f64]),
+    ) -> ([f64; MAX_LANES], [usize; MAX_LANES]) {
+        let mut part = [0.0; MAX_LANES];
+        part[..means.len()].copy_from_slice(means);
+        // A mean of +0 hides the sign of a zero sum, which products with 0 could change.
+        panels.push(Line(part.map(|mean| T::round_from(mean) + T::zeroed())));
+        dispatch(
+            #[inline(always)]
+            move || {
+                let (mut largest, mut reaches) = (part.map(f64::abs), [0; MAX_LANES]);
+                for j in 0..len {
+                    read(j, &mut part[..means.len()]);
+                    let mut line = [T::zeroed(); MAX_LANES];
+                    for (lane, &element) in part.iter().enumerate() {
+                        line[lane] = T::round_from(element);
+                        largest[lane] += MAX_NORMAL * element.abs();
+                        reaches[lane] = if element == 0.0 { reaches[lane] } else { j + 1 };
+                    }
+                    panels.push(Line(line));
+                }
+                (largest, reaches)
+            },
+        )
     }
 
     /// Turns rows of normals into values, where each vector holds whole rows.
@@ -242,7 +296,11 @@ fn check(mean: &[f64], name: &'static str, matrix: &[f64]) -> Result<(), Error> 
     check_row_len("the length of mean", mean.len())?;
     same_length(name, matrix.len(), mean.len().saturating_mul(mean.len()))?;
     for (name, numbers) in [("mean", mean), (name, matrix)] {
-        if let Some(at) = numbers.iter().position(|number| !number.is_finite()) {
+        let are_finite = dispatch(
+            #[inline(always)]
+            || numbers.iter().fold(true, |all, number| all & number.is_finite()),
+        );
+        if !are_finite && let Some(at) = numbers.iter().position(|number| !number.is_finite()) {
             return Err(Error::parameter(name, numbers[at], "finite").at(at));
         }
     }

@@ -18,7 +18,7 @@ pub use table::fill_by_table;
 
 use crate::kernel::{Layout, Mode, Tile, narrowed};
 use crate::simd::{Simd, Unsigned, Vector, vectorize};
-use inversion::{TAIL, Terms, UNIT};
+use inversion::{DOUBT, TAIL, Terms, UNIT};
 use law::LawLanes;
 use search::{SEARCH_FROM, search};
 
@@ -63,6 +63,11 @@ fn invert_one<S: Simd>(laws: LawLanes<S>, word: Vector<S, u64>) -> Vector<S, u64
     let (mean, u) = (laws.mean.first(), (word >> 1).to_float::<f64>().first() * UNIT);
     if mean < 0.25 && u < TAIL - mean {
         return word.constant(0);
+    }
+    // With one trial it is just that.
+    let has_one_trial = laws.binomial.is_some_and(|trials| trials.count.first() == 1);
+    if has_one_trial && u < TAIL && (u + mean - 1.0).abs() > DOUBT {
+        return word.constant(u64::from(u + mean > 1.0));
     }
     let terms = Terms::new(laws, Terms::start(laws));
     if mean >= SEARCH_FROM
