@@ -151,7 +151,7 @@ impl Run<'_, '_> {
     }
 
     /// A list that sums to 1 but for rounding is left as it is, so that a last cell of 0 stays empty.
-    fn remainders(&self, chances: &mut [f64]) -> PyResult<()> {
+    pub fn remainders(&self, chances: &mut [f64]) -> PyResult<()> {
         const SLACK: f64 = 1e-12;
         let is_chance = |chance: &f64| (0.0..=1.0).contains(chance);
         if !chances.iter().fold(true, |all, chance| all & is_chance(chance))

@@ -40,10 +40,7 @@ pub enum Element {
 #[pyfunction]
 pub fn numbers<'py>(name: &str, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
     let py = value.py();
-    // NumPy would take ten times as long, to find the type and the shape.
-    if let Ok(list) = value.cast_exact::<PyList>()
-        && let Some(floats) = list.iter().map(plain_float).collect::<Option<Vec<_>>>()
-    {
+    if let Some(floats) = floats_of_list(value) {
         return Ok(PyArray1::from_slice(py, &floats).as_untyped().clone());
     }
     let flags = NPY_ARRAY_ALIGNED | npyffi::NPY_ARRAY_ENSUREARRAY;
@@ -66,8 +63,31 @@ pub fn numbers<'py>(name: &str, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py
     }
 }
 
-fn plain_float(value: Bound<PyAny>) -> Option<f64> {
-    value.cast::<PyFloat>().ok().map(|float| float.value())
+/// The items of a list that holds only floats. NumPy takes far longer to find that out.
+fn floats_of_list(value: &Bound<PyAny>) -> Option<Vec<f64>> {
+    let items = value.cast_exact::<PyList>().ok()?.to_tuple();
+    let class = items.get_borrowed_item(0).ok()?.cast::<PyFloat>().ok()?.get_type_ptr();
+    let mut floats = Vec::with_capacity(items.len());
+    for item in items.iter_borrowed() {
+        // SAFETY: the item has the class of a float.
+        let float = (item.get_type_ptr() == class).then(|| unsafe { item.cast_unchecked::<PyFloat>() });
+        floats.push(float?.value());
+    }
+    Some(floats)
+}
+
+/// A copy of a list or a plain array of floats, unless it has more than `most`.
+#[inline]
+pub fn short_list(value: &Bound<PyAny>, most: usize) -> Option<Vec<f64>> {
+    let Ok(array) = value.cast_exact::<PyUntypedArray>() else {
+        return value.cast_exact::<PyList>().ok().filter(|list| list.len() <= most).and_then(|_| floats_of_list(value));
+    };
+    let &[len] = array.shape() else { return None };
+    if len > most || !array.is_aligned() || value_type(&array.dtype()) != Some(ValueType::F64) {
+        return None;
+    }
+    let (source, mut floats) = (Source::Array(Strided::of(array), Element::F64), vec![0.0; len]);
+    source.read(0, &Rule::for_floats(""), &mut floats).ok().map(|()| floats)
 }
 
 fn is_numpy_scalar(value: &Bound<PyAny>, kind: NpyTypes) -> bool {
@@ -219,6 +239,13 @@ impl Source<'_> {
             }
         };
         let range = first..first + out.len();
+        if let (Element::F64, true) = (element, T::IS_F64 && items.is_contiguous(8)) {
+            assert!(range.end <= items.len());
+            let from = items.start.cast::<T>().wrapping_add(first);
+            // SAFETY: these are aligned elements of the array, and `out` is memory of our own.
+            unsafe { from.copy_to_nonoverlapping(out.as_mut_ptr(), out.len()) };
+            return Ok(());
+        }
         // SAFETY: `Given` made the view, of aligned elements of this type.
         let refused = unsafe {
             match element {

@@ -1,7 +1,7 @@
 //! An entry of the catalogue, as one of NumPy's methods takes its arguments.
 
 use crate::call::Call;
-use crate::convention::{Convention, is_narrow};
+use crate::convention::{Convention, Run, is_narrow};
 use crate::dtype::{Dtypes, is_float, limits, typed};
 use crate::errors::{RangeError, value_error};
 use crate::given;
@@ -170,6 +170,27 @@ impl Law {
             return None;
         }
         self.entry.sampler(self.made_as(shown), arguments).ok()
+    }
+
+    /// The same for a law of rows that takes a number and a short list, which goes in `list`.
+    /// Such a sampler is quicker to build again than to keep.
+    #[inline]
+    pub fn quick_rows<'a>(
+        &self,
+        parameters: &Bound<PyTuple>,
+        shown: ValueType,
+        list: &'a mut Vec<f64>,
+    ) -> Option<AnySampler<'a>> {
+        const SHORT: usize = 128;
+        if self.convention != Some(Convention::Remainder) {
+            return None;
+        }
+        let (taken, rule) = self.rule(0, shown);
+        let number = given::scalar(rule.name, &*parameters.get_borrowed_item(0).ok()?, true)?.ok()?;
+        let number = typed!(taken, T => T::convert(number, &rule)?.into());
+        *list = given::short_list(&*parameters.get_borrowed_item(1).ok()?, SHORT)?;
+        Run { sources: &[], first: None, width: list.len().max(1), shown }.remainders(list).ok()?;
+        self.entry.sampler(self.made_as(shown), &[number, list[..].into()]).ok()
     }
 
     /// Gives a parameter NumPy's name for it, and counts its index from `first`.

@@ -7,6 +7,8 @@
 // NumPy's memory and its C interface can be reached in no other way.
 #![allow(unsafe_code)]
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod bit_generator;
 mod call;
 mod convention;

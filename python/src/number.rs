@@ -110,6 +110,8 @@ pub fn named(name: &str, index: Option<usize>) -> String {
 
 /// A type in which the library takes parameters.
 pub trait Parameter: Pod {
+    const IS_F64: bool = false;
+
     fn convert(number: Number, rule: &Rule) -> Option<Self>;
 
     /// What a number that did not convert must be.
@@ -122,6 +124,8 @@ pub trait Parameter: Pod {
 }
 
 impl Parameter for f64 {
+    const IS_F64: bool = true;
+
     #[inline(always)]
     fn convert(number: Number, _: &Rule) -> Option<Self> {
         Some(number.to_f64())

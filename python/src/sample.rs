@@ -5,7 +5,7 @@ use crate::dtype::{is_float, typed};
 use crate::errors::value_error;
 use crate::fill::Fill;
 use crate::law::Law;
-use crate::shape::{self, new_array};
+use crate::shape::{self, Shape, new_array};
 use crate::shared::Shared;
 use crate::target::Target;
 use lanerand::catalogue::{AnySampler, SliceMut, ValueType};
@@ -28,11 +28,19 @@ pub fn sample<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, (shown, dtype)) = (parameters.py(), law.dtypes.choose(asked, out)?);
     let draw = |sampler: &AnySampler| draw(shared, sampler, law, *shown, dtype.bind(py), asked);
+    let list = &mut Vec::new();
     if out.is_none()
-        && let Some(first) = &law.quick_sampler(parameters, *shown)
+        && let Some(first) = &law.quick_sampler(parameters, *shown).or_else(|| law.quick_rows(parameters, *shown, list))
     {
-        let Some(size) = size else { return draw(first) };
-        let array = new_array(&shape::of_size(size)?, dtype.bind(py))?;
+        let mut shape = match size {
+            None if !law.entry.has_rows => return draw(first),
+            None => Shape::new(),
+            Some(size) => shape::of_size(size)?,
+        };
+        if law.entry.has_rows {
+            shape.extend(first.row_len());
+        }
+        let array = new_array(&shape, dtype.bind(py))?;
         Fill { first, varying: None, target: &Target::of(&array) }.all(py, shared)?;
         return Ok(array.into_any());
     }

@@ -14,9 +14,10 @@
 //! stays in a register for them all. It meets them in the same order, and so has the same bits.
 
 use crate::error::{Error, require};
-use crate::simd::{Cpu, Simd, Twice, Vector, dispatch, vectorize};
+use crate::simd::{Cpu, Mask, Simd, Twice, Vector, dispatch, vectorize};
 use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// What may be put down to rounding: shares of a coordinate's variance, and of the largest.
 const OF_OWN: f64 = 1e-8;
@@ -26,7 +27,7 @@ const WAITING: usize = 32;
 /// How many rows share each load from a column.
 const TOGETHER: usize = 4;
 /// Rows and columns are padded to a multiple of this, which is whole vectors on any backend.
-const PADDED: usize = 16;
+pub const PADDED: usize = 16;
 
 /// The columns of a matrix A. Those that are left out are 0.
 pub struct Factor {
@@ -44,15 +45,15 @@ impl Factor {
         let slacks: Vec<f64> = variances.iter().map(slack).collect();
         rest.check_symmetry(covariance, &slacks)?;
 
-        for (p, &variance) in variances.iter().enumerate() {
+        for (p, &variance) in variances[..len].iter().enumerate() {
             if rest.variances[p] <= OF_OWN * variance.abs() || !rest.take(p, &slacks) {
                 rest = Rest::new(covariance, len);
-                rest.take_largest_first(&variances, &slacks);
+                rest.take_largest_first(&variances[..len], &slacks);
                 break;
             }
         }
         rest.catch_up();
-        let open = |from: usize| (from..len).filter(|&i| rest.is_open[i]);
+        let open = |from: usize| (from..len).filter(|&i| rest.open[i] != 0);
         if open(0).all(|i| open(i).all(|j| is_rounding(rest.row(i)[j], slacks[i], slacks[j]))) {
             return Ok(rest.factor);
         }
@@ -60,6 +61,7 @@ impl Factor {
         Err(Error::parameter("covariance", found, "positive semi-definite"))
     }
 
+    /// With its padding of zeros.
     #[inline(always)]
     pub fn column(&self, j: usize) -> Option<&[f64]> {
         self.columns.get(j * self.stride..(j + 1) * self.stride)
@@ -74,6 +76,7 @@ fn is_rounding(x: f64, earlier: f64, later: f64) -> bool {
 
 /// The part of the covariance that the columns so far do not account for.
 struct Rest {
+    len: usize,
     factor: Factor,
     /// Row after row, of which only the upper triangle is kept up. It starts as the transpose of the
     /// covariance's lower one.
@@ -82,8 +85,8 @@ struct Rest {
     waiting: usize,
     /// The diagonal, for which no column waits.
     variances: Vec<f64>,
-    /// Whether each coordinate still lacks its column.
-    is_open: Vec<bool>,
+    /// All ones for each coordinate that still lacks its column, and else 0.
+    open: Vec<u64>,
     first_open: usize,
 }
 
@@ -96,29 +99,33 @@ impl Rest {
             let below = covariance[i * len..].chunks_exact(len).map(|row| row[i]);
             row[i..].iter_mut().zip(below).for_each(|(element, x)| *element = x);
         }
+        let (mut variances, mut open) = (vec![0.0; stride], vec![0; stride]);
+        variances.iter_mut().zip(covariance.iter().step_by(len + 1)).for_each(|(to, &x)| *to = x);
+        open[..len].fill(u64::MAX);
         Self {
+            len,
             factor: Factor { stride, columns: Vec::with_capacity(len * stride) },
             upper,
             waiting: 0,
-            variances: covariance.iter().step_by(len + 1).copied().collect(),
-            is_open: vec![true; len],
+            variances,
+            open,
             first_open: 0,
         }
     }
 
     #[inline(always)]
     fn row(&self, i: usize) -> &[f64] {
-        &self.upper[i * self.factor.stride..][..self.variances.len()]
+        &self.upper[i * self.factor.stride..][..self.len]
     }
 
     /// Before any column is taken.
     fn check_symmetry(&self, covariance: &[f64], slacks: &[f64]) -> Result<(), Error> {
-        let len = slacks.len();
+        let len = self.len;
         dispatch(
             #[inline(always)]
             || {
                 for (j, above) in covariance.chunks_exact(len).enumerate() {
-                    let (below, above, later) = (&self.row(j)[j..], &above[j..], &slacks[j..]);
+                    let (below, above, later) = (&self.row(j)[j..], &above[j..], &slacks[j..len]);
                     let is_equal = |i: usize| is_rounding(below[i] - above[i], later[0], later[i]);
                     if !(0..len - j).fold(true, |all, i| all & is_equal(i)) {
                         (0..len - j).try_for_each(|i| {
@@ -153,8 +160,8 @@ impl Rest {
             self.factor.columns.truncate(start);
             return false;
         }
-        self.is_open[p] = false;
-        self.first_open += self.is_open[self.first_open..].iter().take_while(|&&is| !is).count();
+        (self.open[p], self.variances[p]) = (0, 0.0);
+        self.first_open += self.open[self.first_open..].iter().take_while(|&&is| is == 0).count();
         if start + stride - self.waiting == WAITING * stride {
             self.catch_up();
         }
@@ -163,31 +170,35 @@ impl Rest {
 
     #[inline(always)]
     fn make_last_column<S: Simd>(&mut self, simd: S, p: usize, slacks: &[f64]) -> bool {
-        let (stride, len, from) = (self.factor.stride, slacks.len(), self.first_open);
+        let (stride, len, from) = (self.factor.stride, self.len, self.first_open);
         let waiting = &mut self.factor.columns[self.waiting..];
         let (waiting, column) = waiting.split_at_mut(waiting.len() - stride);
         (from..p).for_each(|i| column[i] = self.upper[i * stride + p]);
         column[p..len].copy_from_slice(&self.upper[p * stride..][p..len]);
         subtract::<S, 1>(simd, waiting, p, from..len, column);
-        column[..from].fill(0.0);
 
-        let (root, column) = (libm::sqrt(self.variances[p]), &mut column[from..len]);
-        let (variances, slacks) = (&mut self.variances[from..len], &slacks[from..len]);
-        let (is_open, mut fits) = (&self.is_open[from..len], true);
-        for i in 0..column.len() {
-            column[i] = if is_open[i] { column[i] } else { 0.0 } / root;
-            fits &= column[i] * column[i] - variances[i] <= slacks[i] * slacks[i];
+        let (root, mut too_large) = (libm::sqrt(self.variances[p]), Mask::splat(simd, false));
+        for at in vectors(simd, from..len) {
+            let open = Vector::<S, u64>::load(simd, &self.open[at..]);
+            let x = (Vector::load(simd, &column[at..]).bits() & open).cast::<f64>() / root;
+            x.store(&mut column[at..]);
+            let excess = x * x - Vector::load(simd, &self.variances[at..]);
+            let slack = Vector::load(simd, &slacks[at..]);
+            too_large = too_large | excess.greater(slack * slack) | excess.is_nan();
         }
-        if fits {
-            variances.iter_mut().zip(&*column).for_each(|(variance, x)| *variance -= x * x);
-            variances[p - from] = 0.0;
+        if too_large.any() {
+            return false;
         }
-        fits
+        for at in vectors(simd, from..len) {
+            let (x, variances) = (Vector::load(simd, &column[at..]), &mut self.variances[at..]);
+            (Vector::load(simd, variances) - x * x).store(variances);
+        }
+        true
     }
 
     /// Subtracts the columns that wait.
     fn catch_up(&mut self) {
-        let (stride, len) = (self.factor.stride, self.variances.len());
+        let (stride, len) = (self.factor.stride, self.len);
         let waiting = &self.factor.columns[self.waiting..];
         let groups = self.upper.chunks_exact_mut(TOGETHER * stride);
         let groups = (0..).step_by(TOGETHER).zip(groups).skip(self.first_open / TOGETHER);
@@ -200,18 +211,24 @@ impl Rest {
     }
 }
 
-/// Takes each column's outer product from the `ROWS` rows that start at row `first`, in the whole
-/// vectors that cover `places`.
+/// The starts of the whole vectors that cover some places.
+#[inline(always)]
+fn vectors<S: Simd>(simd: S, places: Range<usize>) -> impl Iterator<Item = usize> {
+    let lanes = simd.lanes::<f64>();
+    (places.start / lanes..places.end.div_ceil(lanes)).map(move |number| number * lanes)
+}
+
+/// Takes each column's outer product from these places of the `ROWS` rows from row `first` on.
 #[inline(always)]
 fn subtract<S: Simd, const ROWS: usize>(
     simd: S,
     columns: &[f64],
     first: usize,
-    places: core::ops::Range<usize>,
+    places: Range<usize>,
     rows: &mut [f64],
 ) {
-    let (stride, lanes) = (rows.len() / ROWS, simd.lanes::<f64>());
-    for at in (places.start / lanes * lanes..places.end).step_by(lanes) {
+    let stride = rows.len() / ROWS;
+    for at in vectors(simd, places) {
         let mut rests = [Vector::splat(simd, 0.0); ROWS];
         for (i, rest) in rests.iter_mut().enumerate() {
             *rest = Vector::load(simd, &rows[i * stride + at..]);

@@ -1,4 +1,4 @@
-use super::cholesky::Factor;
+use super::cholesky::{Factor, PADDED};
 use super::{fill_normals, width};
 use crate::engine::RowSampler;
 use crate::error::{Error, require, same_length};
@@ -61,9 +61,11 @@ impl<T: Float> MultivariateNormal<T> {
             mean,
             ("covariance", covariance),
             #[inline(always)]
-            |first, j, part| match factor.column(j) {
-                Some(column) => part.copy_from_slice(&column[first..][..part.len()]),
-                None => part.fill(0.0),
+            |first, j| {
+                let (mut part, column) = ([0.0; MAX_LANES], factor.column(j).unwrap_or_default());
+                let runs = column.as_chunks::<PADDED>().0.iter().skip(first / PADDED);
+                part.as_chunks_mut().0.iter_mut().zip(runs).for_each(|(to, from)| *to = *from);
+                part
             },
         )
     }
@@ -79,9 +81,10 @@ impl<T: Float> MultivariateNormal<T> {
             mean,
             ("factor", factor),
             #[inline(always)]
-            |first, j, part| {
-                let rows = factor[first * mean.len()..].chunks_exact(mean.len());
+            |first, j| {
+                let (mut part, rows) = ([0.0; MAX_LANES], factor[first * mean.len()..].chunks_exact(mean.len()));
                 part.iter_mut().zip(rows).for_each(|(element, row)| *element = row[j]);
+                part
             },
         )
     }
@@ -103,11 +106,11 @@ impl<T: Float> MultivariateNormal<T> {
         &self.panels[coordinate / MAX_LANES * (self.len() + 1)..][..=self.len()]
     }
 
-    /// `read(first, j, part)` copies a part of column j of A, from row `first` on.
+    /// `read(first, j)` is column j of the panel of A that starts at row `first`.
     fn of(
         mean: &[f64],
         (name, given): (&'static str, &[f64]),
-        read: impl Fn(usize, usize, &mut [f64]),
+        read: impl Fn(usize, usize) -> [f64; MAX_LANES],
     ) -> Result<Self, Error> {
         const FITS: &str = "small enough that no value overflows";
         let len = mean.len();
@@ -119,17 +122,17 @@ impl<T: Float> MultivariateNormal<T> {
                 means,
                 len,
                 #[inline(always)]
-                |j, part| read(first, j, part),
+                |j| read(first, j),
             );
             for (lane, (i, &mean)) in (first..).zip(means).enumerate() {
                 require(mean.abs() <= T::MAX, "mean", mean, FITS).map_err(|error| error.at(i))?;
                 if largest[lane] > T::MAX {
-                    let (mut largest, mut element) = (mean.abs(), [0.0]);
-                    let at = i * len + (0..len).take_while(|&j| {
-                        read(i, j, &mut element);
-                        largest += MAX_NORMAL * element[0].abs();
+                    let mut largest = mean.abs();
+                    let fits = |&j: &usize| {
+                        largest += MAX_NORMAL * read(first, j)[lane].abs();
                         largest <= T::MAX
-                    }).count();
+                    };
+                    let at = i * len + (0..len).take_while(fits).count();
                     return Err(Error::parameter(name, given[at], FITS).at(at));
                 }
                 reach.push(reaches[lane].max(reach.last().copied().unwrap_or(0)));
@@ -144,7 +147,7 @@ impl<T: Float> MultivariateNormal<T> {
         panels: &mut Vec<Line<T>>,
         means: &[f64],
         len: usize,
-        read: impl Fn(usize, &mut [f64]),
+        read: impl Fn(usize) -> [f64; MAX_LANES],
     ) -> ([f64; MAX_LANES], [usize; MAX_LANES]) {
         let mut part = [0.0; MAX_LANES];
         part[..means.len()].copy_from_slice(means);
@@ -155,9 +158,8 @@ impl<T: Float> MultivariateNormal<T> {
             move || {
                 let (mut largest, mut reaches) = (part.map(f64::abs), [0; MAX_LANES]);
                 for j in 0..len {
-                    read(j, &mut part[..means.len()]);
                     let mut line = [T::zeroed(); MAX_LANES];
-                    for (lane, &element) in part.iter().enumerate() {
+                    for (lane, &element) in read(j).iter().enumerate() {
                         line[lane] = T::round_from(element);
                         largest[lane] += MAX_NORMAL * element.abs();
                         reaches[lane] = if element == 0.0 { reaches[lane] } else { j + 1 };
