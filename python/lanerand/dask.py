@@ -9,6 +9,7 @@ True
 import math
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import dask
@@ -18,6 +19,7 @@ from dask.array.core import normalize_chunks
 from numpy.typing import ArrayLike
 
 from ._arguments import Array, DType, Out, Shape, Size
+from ._chunks import Chunks, Group, apart, best_group, joined, members, whole_rows
 from ._distributions import Distributions
 from ._engine import Engine
 from ._native import Core, Law
@@ -25,6 +27,9 @@ from ._population import Population, checked_probabilities
 from ._sobol import Sobol
 
 __all__ = ["Lazy", "LazySobol"]
+
+# So many values stay in the cache while they are dealt out to chunks.
+_SLAB = 1 << 18
 
 
 class Lazy(Distributions):
@@ -75,7 +80,7 @@ class Lazy(Distributions):
         like = [array.chunks for array in lazy.values() if array.shape == shape]
         asked = like[0] if like and self._chunks == "auto" else self._chunks
         if law.has_rows:
-            (chunks, wanted), draws, width = _whole_rows(asked, shape, dtype), shape[:-1], shape[-1]
+            (chunks, wanted), draws, width = whole_rows(asked, shape, dtype), shape[:-1], shape[-1]
         else:
             chunks = wanted = normalize_chunks(asked, shape, dtype=dtype)
             draws, width = shape, 1
@@ -84,6 +89,8 @@ class Lazy(Distributions):
             if not lazy:
                 self._engine._sample(law, given, draws, dtype, None)
             return da.empty(shape, dtype=dtype, chunks=wanted)
+        group = best_group(chunks, dtype.itemsize)
+        wide = joined(chunks, group)
         # Parameters are checked together, so with a lazy one all must wait.
         small = {at: np.ones((1,) * law.axes(at)) for at in lazy}
         copies = _replaced(law.snapshot(_replaced(given, small), dtype, check=not lazy), lazy)
@@ -94,15 +101,14 @@ class Lazy(Distributions):
             elif value.ndim == law.axes(at):
                 parameters.append(_shared(value))
             elif law.has_rows and not law.axes(at):
-                parameters.append(_in_chunks(value[..., None], (*draws, 1), (*chunks[:-1], (1,))))
+                parameters.append(_in_chunks(value[..., None], (*draws, 1), (*wide[:-1], (1,))))
             else:
-                parameters.append(_in_chunks(value, shape, chunks))
+                parameters.append(_in_chunks(value, shape, wide))
         start = self._engine._core.skip(law, dtype, math.prod(draws), width).checkpoint()
         meta = np.empty((0,) * len(shape), dtype)
-        array = da.map_blocks(
-            _block, start, law, *parameters, chunks=chunks, dtype=dtype, meta=meta
-        )
-        return array.rechunk(wanted) if law.has_rows else array
+        make = _block if wide == chunks else partial(_blocks, chunks, group)
+        array = da.map_blocks(make, start, law, *parameters, chunks=wide, dtype=dtype, meta=meta)
+        return (array if wide == chunks else apart(array, chunks, group)).rechunk(wanted)
 
 
 class LazySobol:
@@ -131,20 +137,12 @@ class LazySobol:
 
     def _points(self, n: int, dtype: DType, normal: bool) -> Any:
         shape, chosen = self._sobol._result(n, dtype, None)
-        rows, wanted = _whole_rows(self._chunks, shape, chosen)
+        rows, wanted = whole_rows(self._chunks, shape, chosen)
         first, meta = self._sobol._points.skip(shape[0]), np.empty((0, 0), chosen)
         array = da.map_blocks(
             _points, self._sobol, first, normal, chunks=rows, dtype=chosen, meta=meta
         )
         return array.rechunk(wanted)
-
-
-def _whole_rows(chunks: Any, shape: Shape, dtype: np.dtype[Any]) -> tuple[Any, Any]:
-    """Chunks in which the last axis is whole, and the chunks that were asked for."""
-    if isinstance(chunks, str):
-        chunks = (chunks,) * (len(shape) - 1) + (-1,)
-    wanted = normalize_chunks(chunks, shape, dtype=dtype)
-    return (*wanted[:-1], shape[-1:]), wanted
 
 
 def _points(sobol: Sobol, first: int, normal: bool, block_info: Any = None) -> Array:
@@ -207,7 +205,37 @@ def _pick(indices: Array, items: Array) -> Array:
 def _block(start: bytes, law: Law, *parameters: Any, block_info: Any = None) -> Array:
     """One chunk of the array whose first value the checkpoint `start` would give."""
     info = block_info[None]
-    shape, out = info["shape"], np.empty(info["chunk-shape"], info["dtype"])
+    out = np.empty(info["chunk-shape"], info["dtype"])
+    _fill(start, law, parameters, info["shape"], [span[0] for span in info["array-location"]], out)
+    return out
+
+
+def _blocks(
+    chunks: Chunks, group: Group, start: bytes, law: Law, *parameters: Any, block_info: Any = None
+) -> list[Array]:
+    """The chunks of one group, which lie side by side."""
+    info = block_info[None]
+    (height, *others), dtype = info["chunk-shape"], info["dtype"]
+    top, *corner = (span[0] for span in info["array-location"])
+    parts = members(chunks, group, info["chunk-location"])
+    shapes = [[span.stop - span.start for span in part] for part in parts]
+    # One allocation gets huge pages, and is reused by the next group.
+    ends = np.cumsum([math.prod(shape) for shape in shapes])
+    blocks = [*map(np.reshape, np.split(np.empty(ends[-1], dtype), ends[:-1]), shapes)]
+    slab = np.empty((_SLAB // max(math.prod(others), 1) + 1, *others), dtype)
+    for first in range(0, height, len(slab)):
+        rows, out = slice(first, first + len(slab)), slab[: height - first]
+        own = tuple(p[rows] if np.ndim(p) > law.axes(at) else p for at, p in enumerate(parameters))
+        _fill(start, law, own, info["shape"], [top + first, *corner], out)
+        for block, part in zip(blocks, parts, strict=True):
+            block[rows] = out[part]
+    return blocks
+
+
+def _fill(
+    start: bytes, law: Law, parameters: tuple[Any, ...], shape: Shape, corner: list[int], out: Array
+) -> None:
+    """Fills `out` as the block at `corner` of an array of this shape."""
     if law.has_rows:
         shape = shape[:-1]
         # A number for each row came with an axis in place of the row's.
@@ -217,11 +245,8 @@ def _block(start: bytes, law: Law, *parameters: Any, block_info: Any = None) -> 
         )
     if out.size:
         steps = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
-        first = sum(
-            span[0] * step for span, step in zip(info["array-location"], steps, strict=False)
-        )
+        first = sum(place * step for place, step in zip(corner, steps, strict=False))
         # From the last axis that is cut on, the values are one run of the stream.
         cut = max((axis for axis, n in enumerate(shape) if out.shape[axis] < n), default=0)
         axes = list(zip(out.shape[:cut], steps, strict=False))
         Core.from_checkpoint(start).sample_part(law, parameters, out, first, axes)
-    return out
