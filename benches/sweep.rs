@@ -197,6 +197,8 @@ fn parameters() {
     sweep!("von Mises", -6..=12, |kappa| VonMises::new(0.0, kappa));
     sweep!("non-central chi-squared(df, 3)", -6..=10, |df| NoncentralChiSquared::new(df, 3.0));
     sweep!("non-central chi-squared(0.5, x)", -6..=10, |x| NoncentralChiSquared::new(0.5, x));
+    sweep!("non-central F(3, 9, x)", -6..=20, |x| NoncentralF::new(3.0, 9.0, x));
+    sweep!("non-central F(df, df, 2)", -6..=10, |df| NoncentralF::new(df, df, 2.0));
     sweep!("truncated normal from x", -4..=8, |x| TruncatedNormal::new(0.0, 1.0, x, f64::INFINITY));
     sweep!("truncated normal within x", -8..=4, |x| TruncatedNormal::new(0.0, 1.0, -x, x));
     sweep!("histogram of n", 1..=20, |n| Tabulated::<f64>::histogram(
@@ -235,6 +237,8 @@ fn parameters() {
         |q| Geometric::<u64>::new(1.0 - q),
         theirs::Geometric::new(1.0 - q)
     );
+    sweep!("log-series(1 - q)", -30..=-1, |q| LogSeries::<u64>::new(1.0 - q));
+    sweep!("zeta(1 + x)", -10..=5, |x| Zeta::<u64>::new(1.0 + x), theirs::Zeta::new(1.0 + x));
     sweep!("Bernoulli", -20..=-1, |p| Bernoulli::new(p), theirs::Bernoulli::new(p));
     sweep!(
         "choice of n",

@@ -1335,6 +1335,52 @@ module lanerand
       real(c_float), intent(inout) :: out(*)
       integer(c_size_t), value :: count
     end function
+    integer(c_int) function lanerand_noncentral_f_f64 &
+        (rng, df1, df2, noncentrality, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: df1
+      real(c_double), value :: df2
+      real(c_double), value :: noncentrality
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_noncentral_f_f32 &
+        (rng, df1, df2, noncentrality, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), value :: df1
+      real(c_float), value :: df2
+      real(c_float), value :: noncentrality
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_noncentral_f_each_f64 &
+        (rng, df1, df1_len, df2, df2_len, noncentrality, noncentrality_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: df1(*)
+      integer(c_size_t), value :: df1_len
+      real(c_double), intent(in) :: df2(*)
+      integer(c_size_t), value :: df2_len
+      real(c_double), intent(in) :: noncentrality(*)
+      integer(c_size_t), value :: noncentrality_len
+      real(c_double), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_noncentral_f_each_f32 &
+        (rng, df1, df1_len, df2, df2_len, noncentrality, noncentrality_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_float), intent(in) :: df1(*)
+      integer(c_size_t), value :: df1_len
+      real(c_float), intent(in) :: df2(*)
+      integer(c_size_t), value :: df2_len
+      real(c_float), intent(in) :: noncentrality(*)
+      integer(c_size_t), value :: noncentrality_len
+      real(c_float), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
     integer(c_int) function lanerand_truncated_normal_f64 &
         (rng, mean, sd, low, high, out, count) bind(c)
       import
@@ -1838,6 +1884,74 @@ module lanerand
       integer(c_size_t), value :: good_len
       integer(c_int32_t), intent(in) :: draws(*)
       integer(c_size_t), value :: draws_len
+      integer(c_int32_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_log_series_u64 &
+        (rng, p, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: p
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_log_series_u32 &
+        (rng, p, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: p
+      integer(c_int32_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_log_series_each_u64 &
+        (rng, p, p_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: p(*)
+      integer(c_size_t), value :: p_len
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_log_series_each_u32 &
+        (rng, p, p_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: p(*)
+      integer(c_size_t), value :: p_len
+      integer(c_int32_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_zeta_u64 &
+        (rng, s, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: s
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_zeta_u32 &
+        (rng, s, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), value :: s
+      integer(c_int32_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_zeta_each_u64 &
+        (rng, s, s_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: s(*)
+      integer(c_size_t), value :: s_len
+      integer(c_int64_t), intent(inout) :: out(*)
+      integer(c_size_t), value :: count
+    end function
+    integer(c_int) function lanerand_zeta_each_u32 &
+        (rng, s, s_len, out, count) bind(c)
+      import
+      type(c_ptr), value :: rng
+      real(c_double), intent(in) :: s(*)
+      integer(c_size_t), value :: s_len
       integer(c_int32_t), intent(inout) :: out(*)
       integer(c_size_t), value :: count
     end function

@@ -525,6 +525,16 @@ int lanerand_noncentral_chi_squared_each_f64(struct lanerand_engine *rng, const 
 
 int lanerand_noncentral_chi_squared_each_f32(struct lanerand_engine *rng, const float *df, size_t df_len, const float *noncentrality, size_t noncentrality_len, float *out, size_t count);
 
+// noncentral-f: ratios of variances, where the first has means.
+int lanerand_noncentral_f_f64(struct lanerand_engine *rng, double df1, double df2, double noncentrality, double *out, size_t count);
+
+int lanerand_noncentral_f_f32(struct lanerand_engine *rng, float df1, float df2, float noncentrality, float *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_noncentral_f_each_f64(struct lanerand_engine *rng, const double *df1, size_t df1_len, const double *df2, size_t df2_len, const double *noncentrality, size_t noncentrality_len, double *out, size_t count);
+
+int lanerand_noncentral_f_each_f32(struct lanerand_engine *rng, const float *df1, size_t df1_len, const float *df2, size_t df2_len, const float *noncentrality, size_t noncentrality_len, float *out, size_t count);
+
 // truncated-normal: a normal, from low to high.
 int lanerand_truncated_normal_f64(struct lanerand_engine *rng, double mean, double sd, double low, double high, double *out, size_t count);
 
@@ -645,6 +655,26 @@ int lanerand_hypergeometric_u32(struct lanerand_engine *rng, uint32_t total, uin
 int lanerand_hypergeometric_each_u64(struct lanerand_engine *rng, const uint64_t *total, size_t total_len, const uint64_t *good, size_t good_len, const uint64_t *draws, size_t draws_len, uint64_t *out, size_t count);
 
 int lanerand_hypergeometric_each_u32(struct lanerand_engine *rng, const uint32_t *total, size_t total_len, const uint32_t *good, size_t good_len, const uint32_t *draws, size_t draws_len, uint32_t *out, size_t count);
+
+// log-series: counts from 1, in proportion to p^k / k.
+int lanerand_log_series_u64(struct lanerand_engine *rng, double p, uint64_t *out, size_t count);
+
+int lanerand_log_series_u32(struct lanerand_engine *rng, double p, uint32_t *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_log_series_each_u64(struct lanerand_engine *rng, const double *p, size_t p_len, uint64_t *out, size_t count);
+
+int lanerand_log_series_each_u32(struct lanerand_engine *rng, const double *p, size_t p_len, uint32_t *out, size_t count);
+
+// zeta: ranks from 1, in proportion to k^-s.
+int lanerand_zeta_u64(struct lanerand_engine *rng, double s, uint64_t *out, size_t count);
+
+int lanerand_zeta_u32(struct lanerand_engine *rng, double s, uint32_t *out, size_t count);
+
+// The same, from arrays of parameters. Each has length 1 or `count`.
+int lanerand_zeta_each_u64(struct lanerand_engine *rng, const double *s, size_t s_len, uint64_t *out, size_t count);
+
+int lanerand_zeta_each_u32(struct lanerand_engine *rng, const double *s, size_t s_len, uint32_t *out, size_t count);
 
 // choice: indices from 0, in proportion to their weights.
 int lanerand_choice_u64(struct lanerand_engine *rng, const double *weights, size_t weights_len, uint64_t *out, size_t count);

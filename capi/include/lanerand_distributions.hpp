@@ -272,6 +272,18 @@ struct noncentral_chi_squared_distribution : distribution<T> {
     }
 };
 
+// noncentral-f: ratios of variances, where the first has means.
+template <class T = double>
+struct noncentral_f_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, double, float>);
+    explicit noncentral_f_distribution(detail::exactly<T> df1, detail::exactly<T> df2, detail::exactly<T> noncentrality)
+        : distribution<T>("noncentral-f", {detail::argument(df1), detail::argument(df2), detail::argument(noncentrality)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<T> &df1, const values<T> &df2, const values<T> &noncentrality) {
+        detail::fill<T>(rng, "noncentral-f", {detail::argument(df1), detail::argument(df2), detail::argument(noncentrality)}, out);
+    }
+};
+
 // truncated-normal: a normal, from low to high.
 template <class T = double>
 struct truncated_normal_distribution : distribution<T> {
@@ -377,6 +389,30 @@ struct hypergeometric_distribution : distribution<T> {
     template <class Out>
     static void fill_each(engine &rng, Out &&out, const values<T> &total, const values<T> &good, const values<T> &draws) {
         detail::fill<T>(rng, "hypergeometric", {detail::argument(total), detail::argument(good), detail::argument(draws)}, out);
+    }
+};
+
+// log-series: counts from 1, in proportion to p^k / k.
+template <class T = std::uint64_t>
+struct log_series_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, std::uint64_t, std::uint32_t>);
+    explicit log_series_distribution(double p)
+        : distribution<T>("log-series", {detail::argument(p)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<double> &p) {
+        detail::fill<T>(rng, "log-series", {detail::argument(p)}, out);
+    }
+};
+
+// zeta: ranks from 1, in proportion to k^-s.
+template <class T = std::uint64_t>
+struct zeta_distribution : distribution<T> {
+    static_assert(detail::is_one_of<T, std::uint64_t, std::uint32_t>);
+    explicit zeta_distribution(double s)
+        : distribution<T>("zeta", {detail::argument(s)}) {}
+    template <class Out>
+    static void fill_each(engine &rng, Out &&out, const values<double> &s) {
+        detail::fill<T>(rng, "zeta", {detail::argument(s)}, out);
     }
 };
 

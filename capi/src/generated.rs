@@ -181,6 +181,13 @@ pub const LANERAND_BOOL: c_int = 13;
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_chi_squared_each_f64(rng: Option<&mut Engine>, df: *const f64, df_len: usize, noncentrality: *const f64, noncentrality_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "noncentral-chi-squared", &[array(df, df_len), array(noncentrality, noncentrality_len)], out, count) }
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_chi_squared_each_f32(rng: Option<&mut Engine>, df: *const f32, df_len: usize, noncentrality: *const f32, noncentrality_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "noncentral-chi-squared", &[array(df, df_len), array(noncentrality, noncentrality_len)], out, count) }
 
+/// noncentral-f: ratios of variances, where the first has means.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_f_f64(rng: Option<&mut Engine>, df1: f64, df2: f64, noncentrality: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "noncentral-f", [df1.to_bits() as _, df2.to_bits() as _, noncentrality.to_bits() as _], move || [df1.into(), df2.into(), noncentrality.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_f_f32(rng: Option<&mut Engine>, df1: f32, df2: f32, noncentrality: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "noncentral-f", [df1.to_bits() as _, df2.to_bits() as _, noncentrality.to_bits() as _], move || [df1.into(), df2.into(), noncentrality.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_f_each_f64(rng: Option<&mut Engine>, df1: *const f64, df1_len: usize, df2: *const f64, df2_len: usize, noncentrality: *const f64, noncentrality_len: usize, out: *mut f64, count: usize) -> c_int { from_arrays(rng, "noncentral-f", &[array(df1, df1_len), array(df2, df2_len), array(noncentrality, noncentrality_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_noncentral_f_each_f32(rng: Option<&mut Engine>, df1: *const f32, df1_len: usize, df2: *const f32, df2_len: usize, noncentrality: *const f32, noncentrality_len: usize, out: *mut f32, count: usize) -> c_int { from_arrays(rng, "noncentral-f", &[array(df1, df1_len), array(df2, df2_len), array(noncentrality, noncentrality_len)], out, count) }
+
 /// truncated-normal: a normal, from low to high.
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_truncated_normal_f64(rng: Option<&mut Engine>, mean: f64, sd: f64, low: f64, high: f64, out: *mut f64, count: usize) -> c_int { from_numbers(rng, "truncated-normal", [mean.to_bits() as _, sd.to_bits() as _, low.to_bits() as _, high.to_bits() as _], move || [mean.into(), sd.into(), low.into(), high.into()], out, count) }
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_truncated_normal_f32(rng: Option<&mut Engine>, mean: f32, sd: f32, low: f32, high: f32, out: *mut f32, count: usize) -> c_int { from_numbers(rng, "truncated-normal", [mean.to_bits() as _, sd.to_bits() as _, low.to_bits() as _, high.to_bits() as _], move || [mean.into(), sd.into(), low.into(), high.into()], out, count) }
@@ -259,6 +266,20 @@ pub const LANERAND_BOOL: c_int = 13;
 /// The same, from arrays of parameters. Each has length 1 or `count`.
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_hypergeometric_each_u64(rng: Option<&mut Engine>, total: *const u64, total_len: usize, good: *const u64, good_len: usize, draws: *const u64, draws_len: usize, out: *mut u64, count: usize) -> c_int { from_arrays(rng, "hypergeometric", &[array(total, total_len), array(good, good_len), array(draws, draws_len)], out, count) }
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_hypergeometric_each_u32(rng: Option<&mut Engine>, total: *const u32, total_len: usize, good: *const u32, good_len: usize, draws: *const u32, draws_len: usize, out: *mut u32, count: usize) -> c_int { from_arrays(rng, "hypergeometric", &[array(total, total_len), array(good, good_len), array(draws, draws_len)], out, count) }
+
+/// log-series: counts from 1, in proportion to p^k / k.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_log_series_u64(rng: Option<&mut Engine>, p: f64, out: *mut u64, count: usize) -> c_int { from_numbers(rng, "log-series", [p.to_bits() as _], move || [p.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_log_series_u32(rng: Option<&mut Engine>, p: f64, out: *mut u32, count: usize) -> c_int { from_numbers(rng, "log-series", [p.to_bits() as _], move || [p.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_log_series_each_u64(rng: Option<&mut Engine>, p: *const f64, p_len: usize, out: *mut u64, count: usize) -> c_int { from_arrays(rng, "log-series", &[array(p, p_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_log_series_each_u32(rng: Option<&mut Engine>, p: *const f64, p_len: usize, out: *mut u32, count: usize) -> c_int { from_arrays(rng, "log-series", &[array(p, p_len)], out, count) }
+
+/// zeta: ranks from 1, in proportion to k^-s.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_zeta_u64(rng: Option<&mut Engine>, s: f64, out: *mut u64, count: usize) -> c_int { from_numbers(rng, "zeta", [s.to_bits() as _], move || [s.into()], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_zeta_u32(rng: Option<&mut Engine>, s: f64, out: *mut u32, count: usize) -> c_int { from_numbers(rng, "zeta", [s.to_bits() as _], move || [s.into()], out, count) }
+/// The same, from arrays of parameters. Each has length 1 or `count`.
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_zeta_each_u64(rng: Option<&mut Engine>, s: *const f64, s_len: usize, out: *mut u64, count: usize) -> c_int { from_arrays(rng, "zeta", &[array(s, s_len)], out, count) }
+#[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_zeta_each_u32(rng: Option<&mut Engine>, s: *const f64, s_len: usize, out: *mut u32, count: usize) -> c_int { from_arrays(rng, "zeta", &[array(s, s_len)], out, count) }
 
 /// choice: indices from 0, in proportion to their weights.
 #[unsafe(no_mangle)] pub unsafe extern "C" fn lanerand_choice_u64(rng: Option<&mut Engine>, weights: *const f64, weights_len: usize, out: *mut u64, count: usize) -> c_int { from_arrays(rng, "choice", &[array(weights, weights_len)], out, count) }

@@ -1,6 +1,7 @@
 """Seeds, and an engine's stream as NumPy's C interface sees it."""
 
 import copy
+import math
 import secrets
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -10,9 +11,9 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.random.bit_generator import ISeedSequence, SeedlessSeedSequence
 
-from ._arguments import Array
+from ._arguments import Array, Size
 from ._distributions import BITS
-from ._native import Core, whole_number
+from ._native import Core, shape_of, whole_number
 
 Seed = int | np.integer[Any] | str | bytes | Sequence[int] | Array | ISeedSequence | None
 Self = TypeVar("Self", bound="BitGenerator")
@@ -20,6 +21,7 @@ Self = TypeVar("Self", bound="BitGenerator")
 # A real sequence takes longer to make than all the rest, so it waits until it is asked for.
 _NOT_YET = SeedlessSeedSequence()
 _JUMP = 2**48
+_UINT64 = np.dtype(np.uint64)
 
 
 class BitGenerator(np.random.BitGenerator):
@@ -95,6 +97,15 @@ class BitGenerator(np.random.BitGenerator):
         # The sequence stays that of the seed, as in NumPy.
         self._origin = self._seed_seq
         self._core.restore(bytes.fromhex(value["state"]["checkpoint"]))
+
+    def random_raw(self, size: Size = None, output: bool = True) -> Any:
+        """Numbers of 64 bits, which without `output` are only skipped."""
+        if not output:
+            self.advance(1 if size is None else math.prod(shape_of(size)))
+            return None
+        if size is None:
+            return self._core.next_raw()
+        return self._core.sample(BITS, (), size, _UINT64, None)
 
     def advance(self: Self, delta: int) -> Self:
         """Move on as if `delta` numbers of 64 bits had been drawn."""

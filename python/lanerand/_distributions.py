@@ -29,6 +29,8 @@ _CAUCHY = Law("cauchy")
 _POISSON = Law("poisson")
 _BINOMIAL = Law("binomial")
 _GEOMETRIC = Law("geometric")
+_LOGSERIES = Law("log-series")
+_ZIPF = Law("zeta")
 _BERNOULLI = Law("bernoulli")
 _OPEN_UNIT = Law("open-unit")
 _GUMBEL = Law("gumbel")
@@ -41,6 +43,7 @@ _WALD = Law("inverse-gaussian")
 _VONMISES = Law("von-mises")
 _F = Law("fisher-f")
 _NONCENTRAL_CHISQUARE = Law("noncentral-chi-squared")
+_NONCENTRAL_F = Law("noncentral-f")
 _TRUNCATED_NORMAL = Law("truncated-normal")
 _HISTOGRAM = Law("histogram")
 _PIECEWISE_LINEAR = Law("piecewise-linear")
@@ -286,6 +289,18 @@ class Distributions:
         """Non-central chi-squared values, of mean `df + nonc`."""
         return self._sample(_NONCENTRAL_CHISQUARE, (df, nonc), size, dtype, out)
 
+    def noncentral_f(
+        self,
+        dfnum: ArrayLike,
+        dfden: ArrayLike,
+        nonc: ArrayLike,
+        size: Size = None,
+        dtype: DType = None,
+        out: Out = None,
+    ) -> Any:
+        """F values whose numerator is non-central."""
+        return self._sample(_NONCENTRAL_F, (dfnum, dfden, nonc), size, dtype, out)
+
     def truncated_normal(
         self,
         low: ArrayLike,
@@ -332,6 +347,16 @@ class Distributions:
     ) -> Any:
         """The number of trials up to and including the first success."""
         return self._sample(_GEOMETRIC, (p,), size, dtype, out)
+
+    def logseries(
+        self, p: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None
+    ) -> Any:
+        """Counts k from 1, with probability in proportion to `p**k / k`."""
+        return self._sample(_LOGSERIES, (p,), size, dtype, out)
+
+    def zipf(self, a: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None) -> Any:
+        """Ranks k from 1 to below 2^63, with probability in proportion to `k**-a`."""
+        return self._sample(_ZIPF, (a,), size, dtype, out)
 
     def bernoulli(
         self, p: ArrayLike, size: Size = None, dtype: DType = None, out: Out = None

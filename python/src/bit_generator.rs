@@ -31,7 +31,7 @@ pub unsafe fn connect(capsule: &Bound<PyCapsule>, state: &Arc<Shared>) -> PyResu
 }
 
 /// Takes the engine's own lock, since numba does not take the bit generator's.
-extern "C" fn next<T>(state: &Arc<Shared>) -> T
+pub extern "C" fn next<T>(state: &Arc<Shared>) -> T
 where
     Bits<T>: Sampler<Output = T> + Default,
 {

@@ -78,6 +78,11 @@ impl Core {
         unsafe { bit_generator::connect(capsule, &self.0) }
     }
 
+    /// The bit generator's next number.
+    fn next_raw(&self) -> u64 {
+        bit_generator::next(&self.0)
+    }
+
     /// What a sampling method gives.
     #[pyo3(signature = (law, parameters, size, dtype, out, /))]
     fn sample<'py>(

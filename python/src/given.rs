@@ -10,7 +10,7 @@ use crate::shape::Shape;
 use crate::strided::{Axis, Strided, axes_of, extent, start_of};
 use lanerand::catalogue::ValueType;
 use numpy::npyffi::{self, NPY_ARRAY_ALIGNED, NpyTypes, PY_ARRAY_API};
-use numpy::{PyArray1, PyArrayMethods, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyList};
@@ -70,7 +70,8 @@ fn floats_of_list(value: &Bound<PyAny>) -> Option<Vec<f64>> {
     let mut floats = Vec::with_capacity(items.len());
     for item in items.iter_borrowed() {
         // SAFETY: the item has the class of a float.
-        let float = (item.get_type_ptr() == class).then(|| unsafe { item.cast_unchecked::<PyFloat>() });
+        let float =
+            (item.get_type_ptr() == class).then(|| unsafe { item.cast_unchecked::<PyFloat>() });
         floats.push(float?.value());
     }
     Some(floats)
@@ -80,7 +81,11 @@ fn floats_of_list(value: &Bound<PyAny>) -> Option<Vec<f64>> {
 #[inline]
 pub fn short_list(value: &Bound<PyAny>, most: usize) -> Option<Vec<f64>> {
     let Ok(array) = value.cast_exact::<PyUntypedArray>() else {
-        return value.cast_exact::<PyList>().ok().filter(|list| list.len() <= most).and_then(|_| floats_of_list(value));
+        return value
+            .cast_exact::<PyList>()
+            .ok()
+            .filter(|list| list.len() <= most)
+            .and_then(|_| floats_of_list(value));
     };
     let &[len] = array.shape() else { return None };
     if len > most || !array.is_aligned() || value_type(&array.dtype()) != Some(ValueType::F64) {

@@ -186,7 +186,8 @@ impl Law {
             return None;
         }
         let (taken, rule) = self.rule(0, shown);
-        let number = given::scalar(rule.name, &*parameters.get_borrowed_item(0).ok()?, true)?.ok()?;
+        let number =
+            given::scalar(rule.name, &*parameters.get_borrowed_item(0).ok()?, true)?.ok()?;
         let number = typed!(taken, T => T::convert(number, &rule)?.into());
         *list = given::short_list(&*parameters.get_borrowed_item(1).ok()?, SHORT)?;
         Run { sources: &[], first: None, width: list.len().max(1), shown }.remainders(list).ok()?;

@@ -30,7 +30,9 @@ pub fn sample<'py>(
     let draw = |sampler: &AnySampler| draw(shared, sampler, law, *shown, dtype.bind(py), asked);
     let list = &mut Vec::new();
     if out.is_none()
-        && let Some(first) = &law.quick_sampler(parameters, *shown).or_else(|| law.quick_rows(parameters, *shown, list))
+        && let Some(first) = &law
+            .quick_sampler(parameters, *shown)
+            .or_else(|| law.quick_rows(parameters, *shown, list))
     {
         let mut shape = match size {
             None if !law.entry.has_rows => return draw(first),

@@ -36,6 +36,12 @@ LAWS = [
         ("ncx2", (3, 2)),
     ),
     (
+        "noncentral_f",
+        (3, 9, 2),
+        "noncentral-f --df1 3 --df2 9 --noncentrality 2",
+        ("ncf", (3, 9, 2)),
+    ),
+    (
         "truncated_normal",
         (3, 9, 1, 2),
         "truncated-normal --low 3 --high 9 --mean 1 --sd 2",
@@ -70,6 +76,8 @@ LAWS = [
         "hypergeometric --total 1000 --good 100 --draws 300",
         ("hypergeom", (1000, 100, 300)),
     ),
+    ("logseries", (0.8,), "log-series --p 0.8", ("logser", (0.8,))),
+    ("zipf", (3.5,), "zeta --s 3.5", ("zipf", (3.5,))),
     ("bernoulli", (0.3,), "bernoulli --p 0.3", ("bernoulli", (0.3,))),
     ("integers", (-3, 40), "int --min -3 --max 39", ("randint", (-3, 40))),
     ("bits", (), "bits", ("randint", (0, 2**32))),

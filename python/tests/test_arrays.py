@@ -273,7 +273,7 @@ BAD_CALLS = [
     (ValueError, "p at index 1", lambda rng: rng.choice(2, p=[1, np.nan])),
     (ValueError, "size", lambda rng: rng.choice(2, 3, replace=False)),
     (ValueError, "2\\^70 words", lambda rng: rng.skip(2**69)),
-    (ValueError, "method", lambda rng: rng.skip(1, "zipf")),
+    (ValueError, "method", lambda rng: rng.skip(1, "multivariate_hypergeometric")),
     (ValueError, "id", lambda rng: rng.stream(-1)),
     (ValueError, "seed", lambda rng: Engine(-1)),
     (TypeError, "seed", lambda rng: Engine(0.5)),

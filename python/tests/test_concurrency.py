@@ -109,7 +109,9 @@ def test_a_child_forked_during_a_call_can_use_its_array_and_engine():
 
 def test_numpys_code_and_ours_divide_the_stream_between_threads():
     rng, parts = Engine(1), []
-    with meanwhile(lambda: parts.append(rng.bit_generator.random_raw(5000))):
+    with meanwhile(
+        lambda: parts.append(np.random.BitGenerator.random_raw(rng.bit_generator, 5000))
+    ):
         for size in [1, 300, 20_000] * 30:
             parts.append(rng.bits(size, np.uint64))
     values = np.concatenate(parts)

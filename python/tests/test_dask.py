@@ -6,6 +6,7 @@ import runpy
 import signal
 from pathlib import Path
 
+import dask
 import dask.array as da
 import numpy as np
 import pytest
@@ -23,6 +24,9 @@ CHUNKINGS = [
     ((3, 2, 5001), (2, 1, 1667)),
     ((20_001, 3), (20_001, 2)),
     ((41, 1003), (30, 501)),
+    # These are made in groups.
+    ((6, 300), (4, (7,) * 42 + (0, 6))),
+    ((3, 40, 9), (3, 5, 1)),
 ]
 
 
@@ -53,6 +57,27 @@ def test_arrays_of_parameters_and_choice(shape, chunks):
     check(lambda rng: rng.choice(10, shape, dtype=np.uint32), chunks)
     check(lambda rng: rng.integers(last, [2**64], shape, np.uint64), chunks)
     check(lambda rng: rng.uniform(last, last[-1], shape), chunks)
+
+
+def test_narrow_chunks_share_tasks_within_the_limit_of_memory():
+    shape, chunks = (3000, 800), (3000, 10)
+    whole = Engine(1).random(shape)
+
+    def tasks():
+        array = Lazy(Engine(1), chunks).random(shape)
+        assert array.chunksize == chunks
+        return len(array.dask) - array.npartitions
+
+    assert 0 < tasks() <= 10
+    with dask.config.set({"array.chunk-size": 2 * 3000 * 10 * 8}):
+        assert tasks() == 40
+    with dask.config.set({"array.chunk-size": "1 KiB"}):
+        assert tasks() == 0
+    for wrap in (np.asarray, da.from_array):
+        lazy = Lazy(Engine(1), chunks).normal(wrap(whole), wrap(whole[0]))
+        assert np.array_equal(lazy.compute(), Engine(1).normal(whole, whole[0]))
+    n, pvals = np.arange(200), Engine(1).dirichlet([1, 1, 1], (5, 1))
+    check(lambda rng: rng.multinomial(n, pvals), (5, 2, 3))
 
 
 def test_empty_and_single_results():

@@ -58,6 +58,9 @@ def test_spawning_repeats_but_never_gives_a_child_twice(make):
     assert all(type(child) is Engine and child.generator == rng.generator for child in children)
 
 
+through_c = np.random.BitGenerator.random_raw
+
+
 def test_the_bit_generator_shares_the_stream():
     rng, alone = Engine(1), Engine(1)
     theirs, raw = np.random.Generator(rng.bit_generator), rng.bit_generator.ctypes
@@ -65,16 +68,19 @@ def test_the_bit_generator_shares_the_stream():
     assert seen == list(alone.random(4))
     assert raw.next_uint32(raw.state) == alone.bits()
     assert np.array_equal(rng.bit_generator.random_raw(5), alone.bits(5, np.uint64))
-    assert rng.bit_generator.advance(7).random_raw() == alone.bits(8, np.uint64)[-1]
+    assert np.array_equal(through_c(rng.bit_generator, 5), alone.bits(5, np.uint64))
+    assert rng.bit_generator.random_raw((2, 3), output=False) is None
+    assert type(raw := rng.bit_generator.advance(7).random_raw()) is int
+    assert raw == alone.bits(14, np.uint64)[-1]
     alone.skip(2 * 2**48)
     assert rng.bit_generator.jumped(2).state == alone.bit_generator.state != rng.bit_generator.state
-    assert rng.zipf(2, 9).min() >= 1
+    assert (rng.multivariate_hypergeometric([5, 9, 2], 6, 9).sum(axis=1) == 6).all()
 
 
 def test_the_c_interface_outlasts_the_stream():
     rng = Engine(1)
     rng.skip(2**69)
-    assert rng.bit_generator.random_raw() == Engine(1).stream(2**64 - 1).bits(dtype=np.uint64)
+    assert through_c(rng.bit_generator) == Engine(1).stream(2**64 - 1).bits(dtype=np.uint64)
 
 
 def test_state_restores_mid_pair():

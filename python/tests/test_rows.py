@@ -64,6 +64,32 @@ def test_a_multinomial_broadcasts():
         assert np.array_equal(lazy.compute(), counts)
 
 
+@pytest.mark.parametrize(("rows", "cells"), [(7, 1), (40_000, 3), (150, 200), (3, 9000)])
+def test_each_row_may_have_its_own_law(rows, cells):
+    n, pvals = np.arange(rows) % 7 * 3, Engine(2).dirichlet(np.ones(cells), rows)
+    pvals[::2, -1] = 0
+    rng = Engine(1)
+    expected = [rng.multinomial(*row) for row in zip(n, pvals, strict=True)]
+    assert np.array_equal(Engine(1).multinomial(n, pvals), expected)
+    out = np.empty((cells, rows), np.uint32).T
+    assert np.array_equal(Engine(1).multinomial(n, pvals, out=out), expected)
+
+
+def test_a_bad_row_is_named_and_changes_nothing():
+    rng, n, out = Engine(1), np.ones(20_000, int), np.full((20_000, 3), 7)
+    for row, message in (
+        ([0.6, 0.6, 0], r"pvals\[:-1\] at index 19999 must sum"),
+        ([0.5, -0.1, 0], "pvals at index 59998 must be from 0 to 1"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            rng.multinomial(n, np.vstack([np.tile(P, (19_999, 1)), row]), out=out)
+    n[-1] = 10**16
+    with pytest.raises(ValueError, match="n at index 19999"):
+        rng.multinomial(n, P, out=out)
+    assert (out == 7).all() and rng.checkpoint() == Engine(1).checkpoint()
+    assert rng.multinomial(n[:0], P).shape == (0, 3)
+
+
 def test_a_lazy_covariance():
     lazy = Lazy(Engine(1), 4).multivariate_normal(MEAN, da.from_array(COV, chunks=2), 9)
     assert np.array_equal(lazy.compute(), Engine(1).multivariate_normal(MEAN, COV, 9))

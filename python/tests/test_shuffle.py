@@ -134,3 +134,16 @@ def test_permuted_shuffles_each_lane_in_turn():
     whole, out = Engine(1).permutation(150).reshape(3, 50), np.empty((50, 3)).T
     assert Engine(1).permuted(table, out=out) is out and np.array_equal(out, whole)
     assert Engine(1).permuted(table, out=table) is table and np.array_equal(table, whole)
+
+
+@pytest.mark.parametrize("length", [1, 2, 5])
+def test_many_short_lanes(length):
+    table, rng = np.arange(3 * 7000 * length).reshape(3, 7000, length)[:, 1:], Engine(1)
+    expected = [[rng.permutation(lane) for lane in rows] for rows in table]
+    assert np.array_equal(Engine(1).permuted(table, axis=2, out=table), expected)
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_a_permutation_along_any_axis(order):
+    table = np.arange(300).reshape(2, 50, 3).copy(order)
+    assert np.array_equal(Engine(1).permutation(table, -2), table[:, ORDER])

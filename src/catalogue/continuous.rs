@@ -53,6 +53,9 @@ entries! {
     "noncentral-chi-squared" | "noncentral-chisquare" | "ncx2" as "noncentral_chisquare",
         "sums of squared normals that have means":
         NoncentralChiSquared<T> where T in floats, (df: T, noncentrality: T as "nonc");
+    "noncentral-f" | "ncf" as "noncentral_f", "ratios of variances, where the first has means":
+        NoncentralF<T> where T in floats,
+        (df1: T as "dfnum", df2: T as "dfden", noncentrality: T as "nonc");
     "truncated-normal" | "truncnorm", "a normal, from low to high":
         TruncatedNormal<T> where T in floats,
         (mean: T = 0.0 as "loc", sd: T = 1.0 as "scale", low: T, high: T);

@@ -22,6 +22,10 @@ entries! {
         NegativeBinomial<T> where T in counts, (successes: f64 as "n", p: f64);
     "hypergeometric", "good items among some drawn without replacement":
         Hypergeometric<T> where T in counts, (total: T, good: T, draws: T);
+    "log-series" as "logseries", "counts from 1, in proportion to p^k / k":
+        LogSeries<T> where T in counts, (p: f64);
+    "zeta" | "zipf" as "zipf", "ranks from 1, in proportion to k^-s":
+        Zeta<T> where T in counts, (s: f64 as "a");
     "choice" as "choice", "indices from 0, in proportion to their weights":
         Choice<T> where T in counts by new, (weights: list as "p");
     "bernoulli", "1 with probability p, and else 0":

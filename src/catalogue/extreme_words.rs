@@ -75,6 +75,7 @@ fn floats_stay_in_their_support<T: Float>() {
         within(on(byte, Tabulated::piecewise_linear(&edges, &[0.0, 0.0, 0.0, 1.0])), 2.0, 3.0);
         for df in [0.5, 1.0, 30.0] {
             within(on(byte, FisherF::new(x(df), x(30.0))), 0.0, T::MAX);
+            within(on(byte, NoncentralF::new(x(df), x(30.0), x(4.0))), 0.0, T::MAX);
             within(on(byte, NoncentralChiSquared::new(x(df), x(4.0))), 0.0, 500.0);
         }
         for shape in [0.01, 0.5, 0.9, 1.0, 1.1, 30.0, 1e30] {
@@ -99,6 +100,8 @@ fn all_zero_and_all_one_words_give_values_in_the_support() {
         assert!(on(byte, Binomial::new(3_u32, 0.4)).iter().all(|&count| count <= 3));
         assert!(on(byte, Binomial::new(100_u32, 0.5)).iter().all(|&count| count <= 100));
         assert!(on(byte, Geometric::<u32>::new(1.04e-8)).iter().all(|&count| count >= 1));
+        assert!(on(byte, LogSeries::<u32>::new(1.0 - 1.05e-8)).iter().all(|&count| count >= 1));
+        assert!(on(byte, Zeta::<u32>::new(3.01)).iter().all(|&rank| rank >= 1));
     }
 }
 

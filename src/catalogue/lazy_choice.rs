@@ -40,7 +40,8 @@ impl<T> LazyChoice<T> {
         match self {
             Self::Built(table, _) => Ok(table),
             Self::Searched { search, asked, table } => table.get().map(Ok).unwrap_or_else(|| {
-                let (before, limit) = (asked.fetch_add(count, Relaxed), search.len() / COLUMNS_A_SEARCH);
+                let (before, limit) =
+                    (asked.fetch_add(count, Relaxed), search.len() / COLUMNS_A_SEARCH);
                 match before <= limit && count > limit - before {
                     true => Ok(table.get_or_init(|| search.to_table())),
                     false => Err(search),

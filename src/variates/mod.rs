@@ -191,3 +191,10 @@ pub fn normal<S: Simd, T: Real>(
         Ziggurat::Normal.variates(retries, Slot::Magnitude, first.cast()).cast()
     }
 }
+
+/// The middle of the step that the top 23 or 52 bits of `word` pick. Nothing rounds.
+#[inline(always)]
+pub fn midpoint<S: Simd, T: Real>(word: Vector<S, T::Bits>) -> Vector<S, T> {
+    let one_to_two = ((word >> (T::BITS - T::FRACTION_BITS)) | T::bits_of(1.0)).cast::<T>();
+    one_to_two - (1.0 - T::EPSILON / 2.0)
+}

@@ -16,7 +16,7 @@ fn open_unit<T: Real>(word: u64, more: impl FnOnce() -> u128) -> T {
     T::whole(whole).mul_add(T::one().below() * T::of(step), T::of(step / 2.0))
 }
 
-fn exponential_of<T: Real>(word: u64, key: Key, address: u128, slot: u128) -> T {
+pub fn exponential_of<T: Real>(word: u64, key: Key, address: u128, slot: u128) -> T {
     let more = |round| key.retry(address, slot, round << 16);
     if T::BYTES == 4 {
         -ln(open_unit::<T>(word, || more(0)))
@@ -156,7 +156,7 @@ fn bits<T: Real>(value: T) -> u128 {
 }
 
 /// The middle of one of 2^23 or 2^52 steps.
-fn midpoint<T: Real>(word: u64) -> T {
+pub fn midpoint<T: Real>(word: u64) -> T {
     (T::whole(word >> (T::BITS - T::FRACTION)) + T::of(0.5)) * T::epsilon()
 }
 

@@ -1,11 +1,11 @@
 //! The distributions of integers.
 
-use super::continuous::{exponential, scaled_gamma};
-use super::math::{exp, horner, ln, ln_1p, two_to};
+use super::continuous::{exponential, exponential_of, midpoint, scaled_gamma};
+use super::math::{exp, exp_m1, horner, ln, ln_1p, two_to};
 use super::stream::Stream;
-use super::{COIN, Law, Recipe};
+use super::{COIN, Law, Recipe, ziggurat};
 use num_bigint::BigUint;
-use std::f64::consts::{E, TAU};
+use std::f64::consts::{E, LN_2, TAU};
 use std::mem::replace;
 
 /// `words` words of `word` bytes for each value.
@@ -39,6 +39,8 @@ pub fn recipe(law: &Law) -> Option<Recipe<'_>> {
             of(8, 1, |s, at| hypergeometric(s, at, [0, 1, 2].map(|i| args[i].int() as u64)))
         }
         "geometric" => of(8, 1, |s, at| geometric(s, at, args[0].float())),
+        "log-series" => of(8, 2, |s, at| log_series(s, at, args[0].float())),
+        "zeta" => of(8, 2, |s, at| zeta(s, at, args[0].float().min(100.0))),
         "choice" => of(8, 1, |s, at| choice(s.read(at, 8) as u64, args[0].list())),
         "bernoulli" => of(2, 1, |s, at| bernoulli(s, at, args[0].float())),
         _ => return None,
@@ -94,6 +96,29 @@ fn geometric(stream: &mut Stream, at: u128, p: f64) -> u64 {
     (exponential::<f64>(stream, at) * scale) as u64 + 1
 }
 
+fn log_series(stream: &mut Stream, at: u128, p: f64) -> u64 {
+    let odds = exp_m1(midpoint::<f64>(stream.read(at, 8) as u64) * -ln_1p(-p));
+    let e = exponential_of::<f64>(stream.read(at + 8, 8) as u64, stream.key, at, COIN);
+    (e * (1.0 / ln_1p(1.0 / odds.max(1e-300)))) as u64 + 1
+}
+
+fn zeta(stream: &mut Stream, at: u128, s: f64) -> u64 {
+    let (key, first, own) = (stream.key, stream.read(at, 16), (s - 1.0) * LN_2);
+    let fall = own.max(1.0 / 256.0);
+    let attempt = |attempt| {
+        let words = if attempt == 0 { first } else { key.retry(at, 0, attempt) };
+        let more = |round: u128| key.retry(at, COIN, round << 16 | attempt);
+        let e = ziggurat::variate(false, (words >> 64) as u64, more);
+        let falls = (e / fall).floor();
+        let (octave, rest) = (falls % 64.0, falls.mul_add(-fall, e));
+        let least = 1 << octave as u32;
+        let k = least + words as u64 % least;
+        let chance = exp((62.0 - octave).mul_add(own - fall, -s * ln(k as f64 / least as f64)));
+        (octave < 63.0 && -exp_m1(-rest) <= chance * -exp_m1(-fall)).then_some(k)
+    };
+    (0..).find_map(attempt).unwrap()
+}
+
 pub fn choice(word: u64, weights: &[f64]) -> u64 {
     let largest = weights.iter().copied().fold(0.0, f64::max);
     let total: u128 = weights.iter().map(|weight| (weight / largest * two_to(96)) as u128).sum();
@@ -132,7 +157,7 @@ pub fn binomial(stream: &mut Stream, at: u128, trials: u64, p: f64) -> u64 {
 }
 
 /// A Poisson count, or a binomial one if there are trials and a probability.
-fn count(stream: &mut Stream, at: u128, mean: f64, binomial: Option<(f64, f64)>) -> u64 {
+pub fn count(stream: &mut Stream, at: u128, mean: f64, binomial: Option<(f64, f64)>) -> u64 {
     if mean < 32.0 {
         return invert(stream.read(at, 8) as u64, mean, binomial);
     }

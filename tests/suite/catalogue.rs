@@ -28,6 +28,20 @@ fn defaults_and_conversions_give_the_typed_values() {
     assert_eq!(found[..], Gamma::new(3.0_f32, 1.0).unwrap().par_vec(&mut rng(), 50));
 }
 
+/// The catalogue's sampler searches at first, and builds its table in mid-run.
+#[test]
+fn a_choice_is_the_same_before_and_after_its_table() {
+    let weights = Exponential::new(1.0).unwrap().par_vec(&mut Engine::new(2), 40_000);
+    let expected = Choice::<u32>::new(&weights).unwrap().par_vec(&mut Engine::new(1), 1 << 20);
+    for cut in [2, 5000, 1 << 20] {
+        let choice = catalogue::find("choice").unwrap();
+        let sampler = choice.sampler(ValueType::U32, &[weights[..].into()]).unwrap();
+        let (mut rng, mut found) = (Engine::new(1), vec![0_u32; 1 << 20]);
+        found.chunks_mut(cut).for_each(|out| sampler.par_fill(&mut rng, out).unwrap());
+        assert!(found == expected, "{cut}");
+    }
+}
+
 #[test]
 fn refusals_name_their_cause() {
     let refused = |name, value_type, arguments: &[Argument], message: &str| {
@@ -43,13 +57,8 @@ fn refusals_name_their_cause() {
     refused("binomial", U32, &[2.5.into(), 0.5.into()], "trials must be of type u32, but is 2.5");
     refused("t", F32, &[[1.0_f64][..].into()], "df must be of type f32, but is a slice of f64");
     refused("sphere", F32, &[2.5.into()], "dimensions must be one u64, but is 2.5");
-    let (trials, weights) = ([1_u32][..].into(), [1.0][..].into());
-    refused(
-        "multinomial",
-        U32,
-        &[trials, weights],
-        "trials must be one u32, but is a slice of u32",
-    );
+    let (trials, weights) = ([1_u32, 2][..].into(), [1.0; 3][..].into());
+    refused("multinomial", U32, &[trials, weights], "weights must have length 4, but has length 3");
     refused("choice", U32, &[1.0.into()], "weights must be a slice of f64, but is 1.0");
 }
 

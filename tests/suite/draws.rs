@@ -116,3 +116,24 @@ fn getters_give_the_parameters_back() {
     assert_eq!((int.min(), int.max()), (-3, 6));
     assert_eq!((exponential.rate(), exponential.mean()), (4.0, 0.25));
 }
+
+#[test]
+fn steps_past_a_shuffle_make_the_next() {
+    for backend in backends("repeated shuffles") {
+        for len in [1, 2, 3, 15, 16, 17, 100, 257] {
+            let mut rng = Engine::new(len as u64);
+            rng.set_backend(backend).unwrap();
+            let (mut alone, mut found) = (rng.clone(), (0..len * 300).collect::<Vec<_>>());
+            let mut expected = found.clone();
+            expected.chunks_mut(len).for_each(|lane| alone.shuffle(lane));
+            for steps in [0..7, 7..found.len()] {
+                rng.shuffle_steps(len as u64, steps, &mut |first, others| {
+                    for (step, &other) in (first..).zip(others) {
+                        found.swap(step, step / len * len + other as usize);
+                    }
+                });
+            }
+            assert!(found == expected && rng == alone, "{len} on {backend}");
+        }
+    }
+}

@@ -48,6 +48,9 @@ fn degenerate_parameters_give_their_one_value() {
     always(Hypergeometric::new(u32::MAX, u32::MAX, 7), 7);
     always(Hypergeometric::new(1_u64 << 49, 7, 1 << 49), 7);
     always(Geometric::<u32>::new(1.0), 1);
+    always(LogSeries::<u32>::new(0.0), 1);
+    always(LogSeries::<u64>::new(5e-324), 1);
+    always(Zeta::<u32>::new(f64::MAX), 1);
     always(Choice::<u32>::new(&[0.0, 1.0]), 1);
     always(Choice::<u64>::new(&[5e-324]), 0);
 }
@@ -104,6 +107,9 @@ fn bad_parameters_are_named_with_their_value_and_rule() {
     refused(Hypergeometric::new(u64::MAX, 1, 1), "total must be at most 1e15");
     refused(Geometric::<u32>::new(1e-9), "p must be at least 1.04e-8 for u32");
     refused(Geometric::<u64>::new(0.0), "p");
+    refused(LogSeries::<u64>::new(1.0), "p must be at most 1 - 4.44e-14 for u64");
+    refused(Zeta::<u64>::new(1.0), "s must be above 1, but is 1");
+    refused(Zeta::<u32>::new(3.0), "s must be at least 3.01 for u32");
     refused(
         "pcg".parse::<Generator>(),
         "generator must be one of sfc32, xoshiro128ss, lfg, but is \"pcg\"",
@@ -135,6 +141,8 @@ fn bad_parameters_are_named_with_their_value_and_rule() {
         refused(Poisson::<u64>::new(bad), "mean");
         refused(Binomial::new(5_u32, bad), "p must");
         refused(Geometric::<u64>::new(bad), "p must");
+        refused(LogSeries::<u64>::new(bad), "p must");
+        refused(Zeta::<u64>::new(bad), "s must");
         refused(NegativeBinomial::<u32>::new(bad, 0.5), "successes");
         refused(NegativeBinomial::<u32>::new(1.0, bad), "p must");
         refused(Bernoulli::new(bad), "p must");

@@ -154,6 +154,28 @@ fn counts_sum_to_the_trials_and_avoid_empty_cells() {
 }
 
 #[test]
+fn each_row_of_counts_is_what_its_own_law_gives() {
+    for (len, rows) in [(1, 9), (2, 300_000), (3, 700), (65, 99), (1024, 3), (1025, 3)] {
+        let rng = &mut Engine::new(2);
+        let weights = Gamma::new(0.2, 1.0).unwrap().par_vec(rng, len * rows);
+        let trials: Vec<u32> =
+            [0, 1, 1, 1, 4, 90, u32::MAX].into_iter().cycle().take(rows).collect();
+        let (mut plain, mut expected) = (Engine::new(1), vec![0; weights.len()]);
+        for ((&trials, weights), out) in
+            trials.iter().zip(weights.chunks(len)).zip(expected.chunks_mut(len))
+        {
+            Multinomial::new(trials, weights).unwrap().fill(&mut plain, out).unwrap();
+        }
+        for backend in backends("rows with their own parameters") {
+            let (mut rng, mut found) = (Engine::new(1), vec![7; weights.len()]);
+            rng.set_backend(backend).unwrap();
+            Multinomial::each(&trials, &weights).unwrap().par_fill(&mut rng, &mut found).unwrap();
+            assert!(found == expected && rng == plain, "{len} on {backend}");
+        }
+    }
+}
+
+#[test]
 fn directions_have_length_1_and_favour_no_axis() {
     for len in [1, 2, 3, 4, 7, 5001] {
         let count = if len < 10 { 500_000 } else { 10 };
@@ -178,6 +200,25 @@ fn directions_have_length_1_and_favour_no_axis() {
     assert!(fit(&law("unit-sphere", "f64", &[2.0]), &scaled) < WRONG);
 }
 
+/// Constructors use the CPU's best backend, so this is among the tests that run on emulated ones.
+#[test]
+fn a_large_factor_or_table_follows_the_reference() {
+    let wave = |i: usize, k: usize| ((i * i + 3 * k * k + i * k) % 97) as f64 - 48.0;
+    let of_rank = |rank| matrix(70, |i, j| (0..rank).map(|k| wave(i, k) * wave(j, k)).sum());
+    let banded = matrix(70, |i, j| (3.0 - i.abs_diff(j) as f64).max(0.0));
+    let weights = (0..1000).map(|i| wave(i, 1).max(0.0).powi(5)).collect();
+    let normals = [of_rank(90), of_rank(40), banded].map(|covariance| {
+        let args = vec![Arg::List(vec![0.0; 70]), Arg::List(covariance)];
+        (Law { name: "multivariate-normal", value_type: "f64", args }, 1)
+    });
+    let choice = Law { name: "choice", value_type: "u32", args: vec![Arg::List(weights)] };
+    for (law, count) in normals.into_iter().chain([(choice, 20)]) {
+        let expected = Reference::new(1, Key::from_number(1, 1)).values(&law, count);
+        let ours = subject(&law).unwrap().values(&mut Engine::new(1), Call::Fill, count, 1);
+        assert!(ours == expected, "{}", law.name);
+    }
+}
+
 /// These are longer than a vector, a block or a tile.
 #[test]
 fn rows_of_any_length_follow_the_reference() {
@@ -199,8 +240,10 @@ fn rows_of_any_length_follow_the_reference() {
         }
     }
     for (len, count) in [(100, 40), (1024, 5), (1025, 2), (3000, 2)] {
-        let args = vec![Arg::Int(300_000), list(len, 1.0)];
-        laws.push((Law { name: "multinomial", value_type: "u32", args }, count));
+        for trials in [1, 12, 300_000] {
+            let args = vec![Arg::Int(trials), list(len, 1.0)];
+            laws.push((Law { name: "multinomial", value_type: "u32", args }, count));
+        }
     }
     let backends = backends("the long rows");
     for (law, count) in laws {
@@ -238,6 +281,12 @@ fn bad_parameters_are_named() {
     refused(Multinomial::new(1_u32, &[]), "the number of weights");
     refused(Multinomial::new(1_u32, &[0.0]), "the largest weight");
     refused(Multinomial::new(u64::MAX, &[1.0]), "trials");
+    refused(Multinomial::<u32>::each(&[], &[]), "the number of rows");
+    refused(Multinomial::each(&[1_u32, 1], &[1.0, 1.0, 1.0, -1.0]), "weight at index 3");
+    refused(Multinomial::each(&[1_u32, 1], &[1.0, 0.0]), "a row's largest weight at index 1");
+    refused(Multinomial::each(&[1, u64::MAX], &[1.0, 1.0]), "trials at index 1");
+    let one_row = Multinomial::each(&[1_u32], &[1.0; 2]).unwrap();
+    refused(one_row.fill(&mut Engine::new(1), &mut [0; 4]), "out must have length 2");
     refused(UnitSphere::<f64>::new(0), "dimensions must be from 1 to 1e8, but is 0");
     refused(UnitSphere::<f64>::new(usize::MAX), "dimensions");
 }

@@ -137,6 +137,19 @@ fn integers_favour_no_residue() {
     assert!(check(words.into_iter().map(|word| u64::from(word) * 3 / 4).collect()) < WRONG);
 }
 
+/// A rank that came through a float would end in zeros.
+#[test]
+fn huge_ranks_favour_no_residue() {
+    let check = |spoil: fn(u64) -> u64| {
+        let ranks = Zeta::<u64>::new(1.01).unwrap().par_vec(&mut Engine::new(1), 1 << 18);
+        let mut counts = [0.0; 16];
+        ranks.iter().filter(|&&k| k > 1 << 40).for_each(|&k| counts[spoil(k) as usize % 16] += 1.0);
+        chi_square(counts.iter().map(|&count| (count, counts.iter().sum::<f64>() / 16.0)))
+    };
+    assert!(check(|rank| rank) > RIGHT);
+    assert!(check(|rank| rank as f64 as u64) < WRONG);
+}
+
 /// Near 2^64, a value's last byte comes from a block that its neighbours share.
 #[test]
 fn spare_bytes_are_uniform_and_independent() {

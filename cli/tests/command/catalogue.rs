@@ -55,6 +55,7 @@ fn example(entry: &Entry, parameter: &Parameter) -> &'static [f64] {
         (Kind::List, _) => &[3.0, 1.0, 2.5],
         (Kind::Matrix, _) => &[4.0, 1.0, 0.0, 1.0, 3.0, -1.0, 0.0, -1.0, 2.0],
         (_, "p") => &[0.25],
+        (_, "s") => &[3.5],
         (_, "max" | "high" | "total") => &[20.0],
         _ => {
             let index = entry.parameters.iter().position(|other| other.name == parameter.name);

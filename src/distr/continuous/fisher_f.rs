@@ -92,8 +92,9 @@ fn run<M: Mode>(tile: &Tile<M>, [df1, df2]: [Param<f64>; 2], out: &mut [f64]) {
     }
 }
 
+/// From the gamma variates of shapes `a` and `b`, which are half the degrees of freedom.
 #[inline(always)]
-fn of_pairs<M: Mode>(
+pub(super) fn of_pairs<M: Mode>(
     tile: &Tile<M>,
     [df1, df2]: [Param<f64>; 2],
     [a, b]: [Param<f64>; 2],
@@ -127,6 +128,10 @@ fn of_pairs<M: Mode>(
 }
 
 #[inline(always)]
-fn half<'a, M: Mode>(tile: &Tile<M>, room: &'a mut Doubles, df: Param<f64>) -> Param<'a, f64> {
+pub(super) fn half<'a, M: Mode>(
+    tile: &Tile<M>,
+    room: &'a mut Doubles,
+    df: Param<f64>,
+) -> Param<'a, f64> {
     derived!(M, tile, room, [df], df * 0.5)
 }

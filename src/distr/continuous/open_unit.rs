@@ -2,7 +2,8 @@ use crate::engine::Sampler;
 use crate::generators::Convert;
 use crate::kernel::{Draw, Kernel, Layout, Mode, One, Part, Reader, Tile, fill_by_conversion};
 use crate::math::Float;
-use crate::simd::{Real, Simd, Vector};
+use crate::simd::{Simd, Vector};
+use crate::variates::midpoint;
 use core::marker::PhantomData;
 
 /// Uniform floats strictly between 0 and 1, for inverse distribution functions and logarithms.
@@ -25,13 +26,6 @@ impl<T: Float> OpenUnit<T> {
     pub const fn new() -> Self {
         Self(PhantomData)
     }
-}
-
-/// The middle of the step that the top 23 or 52 bits of `word` pick. Nothing rounds.
-#[inline(always)]
-pub(super) fn midpoint<S: Simd, T: Real>(word: Vector<S, T::Bits>) -> Vector<S, T> {
-    let one_to_two = ((word >> (T::BITS - T::FRACTION_BITS)) | T::bits_of(1.0)).cast::<T>();
-    one_to_two - (1.0 - T::EPSILON / 2.0)
 }
 
 impl<T: Float> Convert for OpenUnit<T> {

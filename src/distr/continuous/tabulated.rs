@@ -1,12 +1,11 @@
-use super::open_unit::midpoint;
 use crate::engine::Sampler;
 use crate::error::{Error, require, same_length};
 use crate::kernel::{Draw, Kernel, Layout, Mode, One, Part, Reader, Rules, Tile};
 use crate::kernel::{largest_weight, pass};
 use crate::math::Float;
 use crate::simd::{MAX_LANES, Portable, Scalar, Scratch, Simd, Vector};
-use crate::variates::AliasTable;
 use crate::variates::doubles::{self, in_doubles};
+use crate::variates::{AliasTable, midpoint};
 use alloc::vec::Vec;
 
 /// A law of your own, from a histogram or from a density that is linear between given points.

@@ -1,9 +1,9 @@
-use super::open_unit::midpoint;
 use crate::engine::parametric;
 use crate::error::Error;
 use crate::kernel::{Layout, MAX_TILE, Mode, Parametric, Params, Rules, Tile, derived, pass};
 use crate::math::Float;
 use crate::simd::{Scratch, Simd, Vector};
+use crate::variates::midpoint;
 
 /// The triangular distribution, by inversion of an [`OpenUnit`](super::OpenUnit) value.
 ///

@@ -1,4 +1,3 @@
-use super::open_unit::midpoint;
 use crate::engine::parametric;
 use crate::error::Error;
 use crate::kernel::{Layout, Mode, Param, Parametric, Params, Retries, Rules, Tile, pass};
@@ -6,7 +5,7 @@ use crate::math::Float;
 use crate::simd::{Mask, Real, Simd, Vector};
 use crate::variates::doubles::{self, in_doubles};
 use crate::variates::rejection::{Hat, by_rejection};
-use crate::variates::{exponential, normal};
+use crate::variates::{exponential, midpoint, normal};
 use core::f64::consts::{FRAC_PI_8, PI, TAU};
 
 /// The von Mises distribution of angles, from -π to π whatever `mu` is.

@@ -1,6 +1,8 @@
 use crate::engine::parametric;
 use crate::error::Error;
-use crate::kernel::{Layout, MAX_TILE, Mode, Parametric, Params, Rules, Tile, derived, on_lanes};
+use crate::kernel::{
+    Layout, MAX_TILE, Mode, Param, Parametric, Params, Rules, Tile, derived, on_lanes,
+};
 use crate::simd::{MAX_LANES, Scratch, Simd, Vector, for_each_block};
 use crate::variates::counts::Count;
 use crate::variates::{Words, exponentials};
@@ -46,26 +48,43 @@ impl<T: Count> Parametric for Geometric<T> {
     #[inline(always)]
     fn check(rules: &mut impl Rules, (p,): (f64,)) {
         rules.probability("p", p);
-        // Even the longest wait, of 44.4 means, must stay within the type's range of counts.
-        match T::BITS {
-            32 => rules.require(p >= 1.04e-8, "p", p, "at least 1.04e-8 for u32"),
-            _ => rules.require(p >= 4.44e-14, "p", p, "at least 4.44e-14 for u64"),
-        }
+        let rule = match T::BITS {
+            32 => "at least 1.04e-8 for u32",
+            _ => "at least 4.44e-14 for u64",
+        };
+        rules.require(p >= least_chance::<T>(), "p", p, rule);
     }
 
     #[inline(always)]
     fn run<M: Mode>((p,): Params<Self>, tile: &Tile<M>, out: &mut [T]) {
-        let (mut room, mut more_room) =
-            (Scratch::<_, MAX_TILE>::new(), Scratch::<_, MAX_TILE>::new());
+        let mut room = Scratch::<_, MAX_TILE>::new();
         let mean = derived!(M, tile, room, [p], (-(-p).ln_1p()).recip().keep(p.less(1.0)));
-        let waits = more_room.take_padded(out.len(), if M::ONE { 1 } else { MAX_LANES });
-        exponentials(tile, Words::All, mean, &mut waits[..out.len()]);
-        on_lanes!(M, tile, |simd| for_each_block(
-            out,
-            simd.lanes::<f64>(),
-            #[inline(always)]
-            |at, out| (Vector::<_, f64>::load(simd, &waits[at..]).floor_to_integer() + 1)
-                .store_low(out),
-        ));
+        trials(tile, Words::All, mean, out);
     }
+}
+
+/// Even the longest wait, of 44.4 means, must stay within the type's range of counts.
+#[inline(always)]
+pub(super) fn least_chance<T: Count>() -> f64 {
+    if T::BITS == 32 { 1.04e-8 } else { 4.44e-14 }
+}
+
+/// Fills `out` with one more than the whole parts of exponential waits.
+#[inline(always)]
+pub(super) fn trials<M: Mode, T: Count>(
+    tile: &Tile<M>,
+    words: Words,
+    mean: Param<f64>,
+    out: &mut [T],
+) {
+    let mut room = Scratch::<_, MAX_TILE>::new();
+    let waits = room.take_padded(out.len(), if M::ONE { 1 } else { MAX_LANES });
+    exponentials(tile, words, mean, &mut waits[..out.len()]);
+    on_lanes!(M, tile, |simd| for_each_block(
+        out,
+        simd.lanes::<f64>(),
+        #[inline(always)]
+        |at, out| (Vector::<_, f64>::load(simd, &waits[at..]).floor_to_integer() + 1)
+            .store_low(out),
+    ));
 }

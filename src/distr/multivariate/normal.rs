@@ -82,7 +82,8 @@ impl<T: Float> MultivariateNormal<T> {
             ("factor", factor),
             #[inline(always)]
             |first, j| {
-                let (mut part, rows) = ([0.0; MAX_LANES], factor[first * mean.len()..].chunks_exact(mean.len()));
+                let (mut part, rows) =
+                    ([0.0; MAX_LANES], factor[first * mean.len()..].chunks_exact(mean.len()));
                 part.iter_mut().zip(rows).for_each(|(element, row)| *element = row[j]);
                 part
             },

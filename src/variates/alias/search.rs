@@ -132,7 +132,8 @@ mod tests {
         for len in (2..=70).chain([127, 128, 129, 1000]) {
             for (most, power) in [(1, 1), (2, 1), (4, 1), (1000, 1), (1000, 12)].repeat(8) {
                 let whole = UniformInt::<u32>::between(0, most).unwrap().par_vec(&mut rng, len);
-                let weights: Vec<_> = whole.iter().map(|&x| libm::pow(x.into(), power.into())).collect();
+                let weights: Vec<_> =
+                    whole.iter().map(|&x| libm::pow(x.into(), power.into())).collect();
                 let Ok(Shares::Several(shares)) = Shares::new(&weights) else { continue };
                 let search = AliasSearch::new(shares);
                 let found: Vec<_> = (0..search.len()).map(|index| search.column(index)).collect();

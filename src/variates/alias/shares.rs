@@ -105,7 +105,10 @@ fn give_back(mut lost: usize, weights: &[f64], shares: &mut [u64]) {
         let wanted = weights.iter().filter(|&&weight| weight > 0.0).count();
         let pairs = shares.iter_mut().zip(weights);
         if wanted > lost {
-            return pairs.filter(|pair| *pair.1 > 0.0).take(lost).for_each(|(share, _)| *share += 1);
+            return pairs
+                .filter(|pair| *pair.1 > 0.0)
+                .take(lost)
+                .for_each(|(share, _)| *share += 1);
         }
         pairs.for_each(|(share, &weight)| *share += u64::from(weight > 0.0));
         lost -= wanted;

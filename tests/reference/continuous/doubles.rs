@@ -1,7 +1,7 @@
 //! The laws that are made in `f64`, of 64-bit words, and then rounded to their type.
 
 use super::{bits, exponential_of, gamma, midpoint, normal, normals, open_unit, scaled_gamma};
-use crate::reference::discrete::choice;
+use crate::reference::discrete::{choice, count};
 use crate::reference::math::{Real, exp, exp_m1, ln, normal_cdf, normal_quantile, sin_cos, two_to};
 use crate::reference::stream::Stream;
 use crate::reference::{COIN, Law, Recipe, ziggurat};
@@ -14,8 +14,19 @@ fn fisher_f(stream: &mut Stream, at: u128, df1: f64, df2: f64) -> f64 {
         let x = scaled_gamma(stream, at, false, a, 1.0);
         return (x * b) / (scaled_gamma(stream, at + 16, false, b, 1.0) * a);
     }
-    let (x, x_boost) = gamma(stream, at, false, a);
-    let (y, y_boost) = gamma(stream, at + 16, false, b);
+    f_of_pair(stream, [at, at + 16], df1, df2)
+}
+
+fn noncentral_f(stream: &mut Stream, at: u128, [df1, df2, noncentrality]: [f64; 3]) -> f64 {
+    let more = df1 + 2.0 * count(stream, at + 16, noncentrality * 0.5, None) as f64;
+    f_of_pair(stream, [at, at + 24], more, df2) * (more / df1)
+}
+
+fn f_of_pair(stream: &mut Stream, at: [u128; 2], df1: f64, df2: f64) -> f64 {
+    let (a, b) = (df1 * 0.5, df2 * 0.5);
+    let least = a.min(b);
+    let (x, x_boost) = gamma(stream, at[0], false, a);
+    let (y, y_boost) = gamma(stream, at[1], false, b);
     if least >= 1.0 {
         return x * (df2 / df1) / y;
     }
@@ -162,6 +173,7 @@ pub fn recipe<T: Real + 'static>(law: &Law) -> Option<Recipe<'_>> {
             of::<T>(4, move |s, at| noncentral_chi_squared(s, at, arg(0), arg(1)))
         }
         "fisher-f" => of::<T>(4, move |s, at| fisher_f(s, at, arg(0), arg(1))),
+        "noncentral-f" => of::<T>(6, move |s, at| noncentral_f(s, at, [0, 1, 2].map(arg))),
         "von-mises" => of::<T>(2, move |s, at| von_mises(s, at, arg(0), arg(1))),
         "truncated-normal" => {
             of::<T>(2, move |s, at| truncated_normal(s, at, [0, 1, 2, 3].map(arg)))

@@ -222,6 +222,17 @@ pub const ROWS: &[Row] = &[
         cdf: cdfs::noncentral_chi_squared,
     },
     Row {
+        name: "noncentral-f",
+        standard: |_| floats([[3.0, 9.0, 2.0], [0.5, 1.5, 100.0]]),
+        extreme: |_| {
+            let few = [[0.01, 0.02, 0.0], [0.01, 0.02, 1.0], [0.02, 300.0, 0.5], [1.0, 1.0, 1e-9]];
+            let many =
+                [[2.0, 2.0, 63.9], [1.999, 2.0, 64.0], [900.0, 2e3, 300.0], [4.0, 7.0, 1e15]];
+            floats([few, many].concat())
+        },
+        cdf: cdfs::noncentral_f,
+    },
+    Row {
         name: "von-mises",
         standard: |_| floats([[1.5, 3.0], [-40.0, 0.2], [0.0, 100.0]]),
         extreme: |law| {

@@ -52,6 +52,19 @@ fn hypergeometric([total, good, draws]: [f64; 3], x: f64) -> f64 {
     }
 }
 
+/// The sum of a smooth, falling term over the whole numbers from 1 to x. Past the first thousand, it is
+/// the integral from each less a half, by Simpson's rule in the logarithm.
+fn series(term: impl Fn(f64) -> f64, x: f64) -> f64 {
+    let head: f64 = (1..=x.min(1000.0) as u32).map(|k| term(k.into())).sum();
+    let step = ((x.max(1000.0) + 0.5) / 1000.5).ln() / 1000.0;
+    let at = |steps: f64| {
+        let k = 1000.5 * (step * steps).exp();
+        k * term(k)
+    };
+    let panel = |i: f64| (at(i) + 4.0 * at(i + 0.5) + at(i + 1.0)) * step / 6.0;
+    head + (0..1000).map(f64::from).map(panel).sum::<f64>()
+}
+
 pub const ROWS: &[Row] = &[
     Row {
         name: "bits",
@@ -153,6 +166,27 @@ pub const ROWS: &[Row] = &[
         standard: |_| singles([0.1]),
         extreme: |law| counts(law, singles([0.999, 0.5, 1e-3, 1.04e-8]), singles([4.5e-14])),
         cdf: |law, x| laws::Geometric::new(law.args[0].float()).unwrap().cdf(x as u64),
+    },
+    Row {
+        name: "log-series",
+        standard: |_| singles([0.6]),
+        extreme: |law| counts(law, singles([1e-3, 0.99, 1.0 - 1.05e-8]), singles([1.0 - 4.5e-14])),
+        cdf: |law, x| {
+            let [p] = args(law);
+            series(|k| p.powf(k) / k, x) / -(-p).ln_1p()
+        },
+    },
+    Row {
+        name: "zeta",
+        standard: |law| counts(law, singles([3.5]), singles([2.0, 1.001])),
+        extreme: |law| {
+            let heavy = [1.0 + f64::EPSILON, 1.0056, 1.0057, 1.02, 1.1, 1.5];
+            counts(law, singles([3.01, 12.0]), singles(heavy))
+        },
+        cdf: |law, x| {
+            let sum = |x| series(|k| k.powf(-law.args[0].float()), x);
+            sum(x) / sum(2_f64.powi(63))
+        },
     },
     Row {
         name: "choice",

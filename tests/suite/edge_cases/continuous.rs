@@ -31,6 +31,8 @@ fn extreme_parameters_keep_values_in_the_support() {
     within(FisherF::new(1e306, 1e306), 1.0 - 1e-15, 1.0 + 1e-15);
     within(Lomax::new(1.0, f64::MIN_POSITIVE), INFINITY, INFINITY);
     within(NoncentralChiSquared::new(1e-300, 8e307), 7.9e307, 8.1e307);
+    within(NoncentralF::new(1e-300, 1e-300, 1.0), 0.0, INFINITY);
+    within(NoncentralF::new(1e306, 1e306, 2e15), 0.999, 1.001);
     within(TruncatedNormal::new(0.0_f32, 1.0, 30.0, 31.0), 30.0, 31.0);
     within(TruncatedNormal::new(0.0, 1e300, 0.0, 5e-324), 0.0, 5e-324);
     within(TruncatedNormal::new(0.0, 1e307, -f64::MAX, f64::MAX), -1e308, 1e308);
@@ -81,6 +83,7 @@ fn bad_parameters_are_named() {
     refused(InverseGaussian::new(1e300, 1e-300), "shape must be large enough");
     refused(InverseGaussian::new(1e307, 1e307), "mean must be small enough");
     refused(NoncentralChiSquared::new(1.0_f32, 3e38), "noncentrality must be small enough");
+    refused(NoncentralF::new(1.0, 1.0, 3e15), "noncentrality must be at most 2e15");
     refused(TruncatedNormal::new(0.0, 1.0, 2.0, 2.0), "high must be above low, but is 2.0");
     refused(TruncatedNormal::new(0.0, 0.0, -1.0, 1.0), "sd must be positive");
     refused(TruncatedNormal::new(0.0, 1.0, f64::NAN, 1.0), "low must");
@@ -109,6 +112,8 @@ fn bad_parameters_are_named() {
         refused(FisherF::new(1.0, bad), "df2");
         refused(NoncentralChiSquared::new(bad, 1.0), "df");
         refused(NoncentralChiSquared::new(1.0, bad), "noncentrality");
+        refused(NoncentralF::new(1.0, bad, 1.0), "df2");
+        refused(NoncentralF::new(1.0, 1.0, bad), "noncentrality");
         refused(TruncatedNormal::new(0.0, bad, 0.0, 1.0), "sd");
     }
 }

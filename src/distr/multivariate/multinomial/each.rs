@@ -73,12 +73,18 @@ impl<T: Count> Multinomials<'_, T> {
         self.fill_on(rng, Threads::Pool, out)
     }
 
-    pub(crate) fn fill_on(&self, rng: &mut Engine, threads: Threads, out: &mut [T]) -> Result<(), Error> {
+    pub(crate) fn fill_on(
+        &self,
+        rng: &mut Engine,
+        threads: Threads,
+        out: &mut [T],
+    ) -> Result<(), Error> {
         same_length("out", out.len(), self.weights.len())?;
         let len = self.row_len();
         rng.fill_rows_by(Multinomial::<T>::layout(len), len, threads, out, &|reader, first, out| {
             let (trials, weights) = (&self.trials[first / len..], &self.weights[first..]);
-            Self { trials: &trials[..out.len() / len], weights: &weights[..out.len()] }.fill_from(reader, out);
+            Self { trials: &trials[..out.len() / len], weights: &weights[..out.len()] }
+                .fill_from(reader, out);
         })
     }
 
@@ -100,7 +106,14 @@ impl<T: Count> Multinomials<'_, T> {
             tree::weigh(
                 weights.chunks_exact(len).map(
                     #[inline(always)]
-                    |row| (row, f64::from_bits(row.iter().fold(0, |most, x| x.abs().to_bits().max(most)))),
+                    |row| {
+                        (
+                            row,
+                            f64::from_bits(
+                                row.iter().fold(0, |most, x| x.abs().to_bits().max(most)),
+                            ),
+                        )
+                    },
                 ),
                 divisions,
             );

@@ -57,14 +57,20 @@ pub fn weigh<'a>(
     blocks: impl ExactSizeIterator<Item = (&'a [f64], f64)>,
     divisions: &mut [Division],
 ) -> f64 {
-    let (rows, cells, mut room) = (blocks.len(), divisions.len(), Scratch::<f64, { 2 * BLOCK }>::new());
+    let (rows, cells, mut room) =
+        (blocks.len(), divisions.len(), Scratch::<f64, { 2 * BLOCK }>::new());
     let parts = room.take(2 * cells);
     parts[cells..].fill(0.0);
     dispatch(
         #[inline(always)]
         || {
-            for (cells, (weights, largest)) in parts[cells..].chunks_exact_mut(cells / rows).zip(blocks) {
-                cells.iter_mut().zip(weights).for_each(|(cell, weight)| *cell = weight.abs() / largest);
+            for (cells, (weights, largest)) in
+                parts[cells..].chunks_exact_mut(cells / rows).zip(blocks)
+            {
+                cells
+                    .iter_mut()
+                    .zip(weights)
+                    .for_each(|(cell, weight)| *cell = weight.abs() / largest);
             }
             let mut end = cells;
             while end > rows {
@@ -105,7 +111,12 @@ pub fn divide(tile: &Tile, words: [usize; 2], divisions: &[Division], counts: &m
 }
 
 #[inline(never)]
-fn divide_one_by_one(tile: &Tile, [first, step]: [usize; 2], divisions: &[Division], counts: &mut [u64]) {
+fn divide_one_by_one(
+    tile: &Tile,
+    [first, step]: [usize; 2],
+    divisions: &[Division],
+    counts: &mut [u64],
+) {
     let (len, last) = (counts.len() / 2, divisions.len().next_power_of_two() - 1);
     on_one_lane!(tile.cpu(), |lane| for i in (0..len).rev() {
         let mut sides = [0; 2];
@@ -125,7 +136,9 @@ fn divide_one_by_one(tile: &Tile, [first, step]: [usize; 2], divisions: &[Divisi
 fn divide_many(tile: &Tile, [first, step]: [usize; 2], divisions: &[Division], counts: &mut [u64]) {
     let (len, last) = (counts.len() / 2, divisions.len().next_power_of_two() - 1);
     let wholes = &counts[..len];
-    if vectorize!(tile.cpu(), |_simd| wholes.iter().filter(|&&count| count > 0).count()) <= 1 + len / SPARSE {
+    if vectorize!(tile.cpu(), |_simd| wholes.iter().filter(|&&count| count > 0).count())
+        <= 1 + len / SPARSE
+    {
         return divide_one_by_one(tile, [first, step], divisions, counts);
     }
     let [whole_room, lighter_room] = &mut [const { Scratch::<u64, { TILE / 2 }>::new() }; 2];
@@ -133,12 +146,15 @@ fn divide_many(tile: &Tile, [first, step]: [usize; 2], divisions: &[Division], c
         Scratch::<f64, { TILE / 2 }>::new(),
         Scratch::<u64, { TILE / 2 + Tile::SLACK_WORDS }>::new(),
     );
-    let (wholes, chances, lighter) = (whole_room.take(len), chance_room.take(len), lighter_room.take(len));
+    let (wholes, chances, lighter) =
+        (whole_room.take(len), chance_room.take(len), lighter_room.take(len));
     wholes.copy_from_slice(&counts[..len]);
     chances.iter_mut().enumerate().for_each(|(i, chance)| *chance = divisions[i & last].0.abs());
     let tile = tile.select::<1>(first, step, word_room.take(len + Tile::SLACK_WORDS));
     counts::run(Law::Binomial(Param::Each(wholes), Param::Each(chances)), &tile, lighter);
-    for (i, (sides, (&whole, &lighter))) in counts.as_chunks_mut().0.iter_mut().zip(wholes.iter().zip(&*lighter)).enumerate() {
+    for (i, (sides, (&whole, &lighter))) in
+        counts.as_chunks_mut().0.iter_mut().zip(wholes.iter().zip(&*lighter)).enumerate()
+    {
         *sides = divisions[i & last].sides(whole, lighter);
     }
 }

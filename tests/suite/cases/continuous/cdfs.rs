@@ -44,15 +44,25 @@ pub fn inverse_gaussian(law: &Law, x: f64) -> f64 {
 
 pub fn fisher_f(law: &Law, x: f64) -> f64 {
     let [a, b] = args(law).map(|df| df / 2.0);
+    if b > 1e12 { standard_gamma(a, a * x) } else { gamma_ratio(a, b, x.ln() + a.ln() - b.ln()) }
+}
+
+/// The chance that a gamma value of shape `a`, over one of shape `b`, has at most this logarithm.
+fn gamma_ratio(a: f64, b: f64, ln_odds: f64) -> f64 {
     let lower = |a: f64, b: f64, ln_odds: f64| match ln_odds {
         ..-40.0 => (a * ln_odds - beta::ln_beta(a, b)).exp() / a,
         _ => standard_beta(a, b, 1.0 / (1.0 + (-ln_odds).exp())),
     };
-    match x.ln() + a.ln() - b.ln() {
-        _ if b > 1e12 => standard_gamma(a, a * x),
-        ln_odds @ ..0.0 => lower(a, b, ln_odds),
-        ln_odds => 1.0 - lower(b, a, -ln_odds),
+    if ln_odds < 0.0 { lower(a, b, ln_odds) } else { 1.0 - lower(b, a, -ln_odds) }
+}
+
+pub fn noncentral_f(law: &Law, x: f64) -> f64 {
+    let [a, b, mean] = args(law).map(|arg| arg / 2.0);
+    if mean > 1e12 {
+        // The numerator is as good as constant.
+        return 1.0 - standard_gamma(b, (a + mean) / a * b / x);
     }
+    over_poisson(mean, |n| gamma_ratio(a + n, b, x.ln() + a.ln() - b.ln()))
 }
 
 pub fn noncentral_chi_squared(law: &Law, x: f64) -> f64 {
@@ -61,11 +71,13 @@ pub fn noncentral_chi_squared(law: &Law, x: f64) -> f64 {
         let [mean, half_variance, third] = [1.0, 2.0, 3.0].map(|k| df + k * noncentrality);
         return nearly_normal(x - mean, 2.0 * half_variance, 8.0 * third);
     }
-    let mean = (noncentrality / 2.0).max(1e-300);
-    let term = |n: f64| {
-        let poisson = (n * mean.ln() - mean - gamma::ln_gamma(n + 1.0)).exp();
-        poisson * standard_gamma(df / 2.0 + n, x / 2.0)
-    };
+    over_poisson(noncentrality / 2.0, |n| standard_gamma(df / 2.0 + n, x / 2.0))
+}
+
+/// The mean of `f` of a Poisson number.
+fn over_poisson(mean: f64, f: impl Fn(f64) -> f64) -> f64 {
+    let mean = mean.max(1e-300);
+    let term = |n: f64| (n * mean.ln() - mean - gamma::ln_gamma(n + 1.0)).exp() * f(n);
     (0..(mean + 10.0 * mean.sqrt() + 20.0) as u32).map(f64::from).map(term).sum()
 }
 
