@@ -15,6 +15,7 @@ import numpy as np
 import lanerand
 
 Row = tuple[str, list[float]]
+Shape = tuple[int, ...]
 SIZES = (1, 10, 1000, 10**6)
 
 # Each method that takes `size`, and its parameters.
@@ -61,21 +62,24 @@ OTHERS = (
     "choice(1000, size, p=weights)",
     "choice(2 * n, p=long_weights)",
     "choice(2 * n, p=next(changing))",
+    "choice(2 * n, n // 4 + 1, p=next(changing))",
     "choice(2 * n, size, replace=False)",
     "choice(2 * n, size, replace=False, p=long_weights)",
     "permutation(n)",
     "permutation(items)",
+    "permutation(table, axis=1)",
     "permuted(table, axis=1)",
     "shuffle(items)",
     "shuffle(table)",
     "shuffle(names)",
     "bytes(n)",
+    "bit_generator.random_raw(size)",
     "dirichlet(four, rows)",
     "multinomial(100, four, rows)",
     "multinomial(100, fours)",
     "multinomial(1, fours)",
     "multivariate_normal(four, cov, rows)",
-    "multivariate_normal(wide[0], wide, n // 100 + 1, method='cholesky')",
+    "multivariate_normal(hundred, next(wide), n // 100 + 1, method='cholesky')",
     "multivariate_hypergeometric([5, 9, 2, 7], 6, rows)",
 )
 
@@ -114,7 +118,8 @@ def inputs(n: int) -> dict[str, Any]:
         "four": np.array([0.1, 0.2, 0.3, 0.4]),
         "fours": np.tile([0.1, 0.2, 0.3, 0.4], (max(n // 40, 1), 1)),
         "cov": np.eye(4) + 0.5,
-        "wide": np.eye(100) + 0.5,
+        "hundred": np.zeros(100),
+        "wide": itertools.cycle([np.eye(100) + shift for shift in range(1, 6)]),
     }
 
 
@@ -182,7 +187,7 @@ def dask(word: str) -> Iterator[Row]:
         ("choice", (1000,), {"p": weights}),
     ]
 
-    def row(shape: tuple[int, int], chunks: tuple[int, int], name: str, a: Any, k: Any) -> float:
+    def row(shape: Shape, chunks: Shape, name: str, a: Any, k: Any) -> float:
         ours = getattr(Lazy(lanerand.Engine(1), chunks), name)
         theirs = getattr(da.random.default_rng(1), name)
         return ratio(
@@ -196,6 +201,8 @@ def dask(word: str) -> Iterator[Row]:
         ((10_000, 1000), (10_000, 100)),
         ((10**6, 3), (10**6, 1)),
         ((1000, 10_000), (1000, 100)),
+        ((256, 256, 256), (32, 32, 32)),
+        ((10**6, 40), (10**6, 1)),
     ):
         if word in (label := f"{shape} in chunks of {chunks}"):
             yield label, [row(shape, chunks, *call) for call in calls]

@@ -174,7 +174,7 @@ impl Law {
 
     /// The same for a law of rows that takes a number and a short list, which goes in `list`.
     /// Such a sampler is quicker to build again than to keep.
-    #[inline]
+    #[inline(never)]
     pub fn quick_rows<'a>(
         &self,
         parameters: &Bound<PyTuple>,

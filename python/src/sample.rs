@@ -28,23 +28,21 @@ pub fn sample<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, (shown, dtype)) = (parameters.py(), law.dtypes.choose(asked, out)?);
     let draw = |sampler: &AnySampler| draw(shared, sampler, law, *shown, dtype.bind(py), asked);
-    let list = &mut Vec::new();
-    if out.is_none()
-        && let Some(first) = &law
-            .quick_sampler(parameters, *shown)
-            .or_else(|| law.quick_rows(parameters, *shown, list))
-    {
-        let mut shape = match size {
-            None if !law.entry.has_rows => return draw(first),
-            None => Shape::new(),
-            Some(size) => shape::of_size(size)?,
-        };
-        if law.entry.has_rows {
-            shape.extend(first.row_len());
-        }
-        let array = new_array(&shape, dtype.bind(py))?;
+    let filled = |first: &AnySampler, shape: &[usize]| {
+        let array = new_array(shape, dtype.bind(py))?;
         Fill { first, varying: None, target: &Target::of(&array) }.all(py, shared)?;
-        return Ok(array.into_any());
+        Ok(array.into_any())
+    };
+    if out.is_none() {
+        if let Some(sampler) = &law.quick_sampler(parameters, *shown) {
+            let Some(size) = size else { return draw(sampler) };
+            return filled(sampler, &shape::of_size(size)?);
+        }
+        if let Some(sampler) = &law.quick_rows(parameters, *shown, &mut Vec::new()) {
+            let mut shape = size.map_or(Ok(Shape::new()), shape::of_size)?;
+            shape.extend(sampler.row_len());
+            return filled(sampler, &shape);
+        }
     }
     let call = Call::new(law, parameters, asked, out)?;
     let shape = call.shape(size, out)?;
