@@ -26,7 +26,7 @@ Group = tuple[int, ...]
 # start of a run, and the most that a value may cost before a wider chunk pays.
 _JUMP = 1 << 14
 _START = 1 << 6
-_TOLERABLE = 10
+_TOLERABLE = 4
 
 
 def whole_rows(chunks: Any, shape: Shape, dtype: np.dtype[Any]) -> tuple[Chunks, Chunks]:

@@ -74,11 +74,15 @@ class Population:
             return chosen.type(index) if items is None else items[index]
         direct = out is not None and out.flags.carray and not np.may_share_memory(out, items)
         result = np.asarray(out) if direct else empty(shape, chosen)
-        if items is not None and not (items.flags.c_contiguous and items.flags.aligned):
-            items = items.copy()
+        scattered = items is not None and not (items.flags.c_contiguous and items.flags.aligned)
+        if scattered and result.size > BLOCK:
+            items, scattered = items.copy(), False
         indices = self._indices(core, sizes, replace)
         if items is None:
             result[...] = indices
+        elif scattered:
+            # `take` would copy all the items first.
+            result[...] = items[(slice(None),) * self.axis + (indices,)]
         elif self.axis or indices.size <= BLOCK:
             # Under the default mode, `take` would fill a copy of the result.
             items.take(indices, self.axis, result, "clip")

@@ -15,6 +15,9 @@ from ._native import Core, check_out, empty, whole_number
 
 # NumPy handles no signal within a call, so long jobs go in blocks of this many items.
 BLOCK = 1 << 16
+# Up to so many items are quicker swapped than gathered, and so short an axis indexed than taken.
+_SWAPPED = 1 << 10
+_INDEXED = 32
 
 
 def shuffle(core: Core, x: Any, axis: int) -> None:
@@ -75,14 +78,23 @@ def permutation(core: Core, x: Any, axis: int) -> Array:
     """A shuffled copy of `x`, or of the numbers below it."""
     if type(x) is int or not (items := np.asarray(x)).ndim:
         items, axis = _numbers_below(whole_number("x", x, 0, 2**63 - 1)), 0
-    elif (axis := axis_of(axis, items.ndim)) and items.flags.c_contiguous and items.flags.aligned:
-        # One pass, where a copy and its swaps would take three.
-        result = empty(items.shape, items.dtype)
-        return items.take(permutation(core, items.shape[axis], 0), axis, result, "clip")
+    elif (axis := axis_of(axis, items.ndim)) and items.size > _SWAPPED:
+        return _gathered(core, items, axis)
     else:
         items = items.copy("K")
     core.shuffle((items,), axis, False)
     return items
+
+
+def _gathered(core: Core, items: Array, axis: int) -> Array:
+    """A permutation along an inner axis in one pass, where a copy and its swaps would take two."""
+    length, result = items.shape[axis], empty(items.shape, items.dtype)
+    order = permutation(core, length, 0)
+    if length > _INDEXED and items.flags.c_contiguous:
+        return items.take(order, axis, result, "clip")
+    # Indexing makes its own result, for which this one has shown that there is room.
+    del result
+    return items[(slice(None),) * axis + (order,)]
 
 
 def _numbers_below(count: int) -> Array:

@@ -143,6 +143,9 @@ def test_choice_takes_items_along_an_axis():
     assert np.array_equal(Engine(1).choice(table, (4, 6), axis=1), table[:, indices])
     out = np.empty((2, 4, 6, 3), int)
     assert np.array_equal(Engine(1).choice(table, axis=-2, out=out), table[:, indices])
+    for size in (4, 6), (30_000,):
+        expected = table[::-1, Engine(1).choice(5, size)]
+        assert np.array_equal(Engine(1).choice(table[::-1], size, axis=1), expected)
     many = Engine(1).choice(5, 200_001)
     assert np.array_equal(Engine(1).choice(table[0], 200_001), table[0][many])
     assert np.array_equal(Engine(1).choice(5, out=np.empty(400_002, "u4")[::2]), many)

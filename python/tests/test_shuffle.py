@@ -144,6 +144,8 @@ def test_many_short_lanes(length):
 
 
 @pytest.mark.parametrize("order", "CF")
-def test_a_permutation_along_any_axis(order):
-    table = np.arange(300).reshape(2, 50, 3).copy(order)
-    assert np.array_equal(Engine(1).permutation(table, -2), table[:, ORDER])
+@pytest.mark.parametrize("shape", [(2, 50, 3), (30, 50, 3), (300, 4, 3)])
+def test_a_permutation_along_any_axis(shape, order):
+    table = np.arange(np.prod(shape)).reshape(shape).copy(order)
+    expected = table[:, Engine(1).permutation(shape[1])]
+    assert np.array_equal(Engine(1).permutation(table, -2), expected)

@@ -11,8 +11,10 @@ use core::marker::PhantomData;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::OnceLock;
 
-/// One search takes about as long as building this many columns.
-const COLUMNS_A_SEARCH: usize = 4;
+/// About how many searches take as long as building so many columns. A large search misses the cache.
+fn searches_in_a_build(columns: usize) -> usize {
+    columns / if columns <= 1 << 18 { 8 } else { 24 }
+}
 
 /// It searches until that has cost as much as the table would, and then builds the table.
 pub enum LazyChoice<T> {
@@ -41,7 +43,7 @@ impl<T> LazyChoice<T> {
             Self::Built(table, _) => Ok(table),
             Self::Searched { search, asked, table } => table.get().map(Ok).unwrap_or_else(|| {
                 let (before, limit) =
-                    (asked.fetch_add(count, Relaxed), search.len() / COLUMNS_A_SEARCH);
+                    (asked.fetch_add(count, Relaxed), searches_in_a_build(search.len()));
                 match before <= limit && count > limit - before {
                     true => Ok(table.get_or_init(|| search.to_table())),
                     false => Err(search),

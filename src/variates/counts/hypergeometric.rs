@@ -160,9 +160,19 @@ fn run_wide(urns: Urns, tile: &Tile, out: &mut [u64]) {
     if !all_narrow {
         by_rejection(urns, is_constant, tile, out);
     }
-    if some_narrow && is_constant && out.len() >= WORTH_LISTING {
+    if some_narrow && is_constant {
         let law = on_one_lane!(cpu, |lane| Urn::new(first(lane, urns)).series().lane(0));
-        law.invert_by_table(tile, [0, 1], out);
+        if out.len() >= WORTH_LISTING {
+            law.invert_by_table(tile, [0, 1], out);
+        } else {
+            let counts = &mut *out;
+            vectorize!(cpu, |simd| tile.map(
+                simd,
+                counts,
+                #[inline(always)]
+                |_, word, out| law.splat(simd).invert(word).store(out),
+            ));
+        }
     } else if some_narrow {
         by_inversion(urns, tile, out);
     }

@@ -84,6 +84,17 @@ impl<S: Simd> Series<S> {
 }
 
 impl Series<Scalar<Portable>> {
+    /// The same law in every lane.
+    #[inline(always)]
+    pub fn splat<S: Simd>(self, simd: S) -> Series<S> {
+        let c = self.c.map(
+            #[inline(always)]
+            |c| Vector::splat(simd, c.first()),
+        );
+        let (a, b) = (Vector::splat(simd, self.a.first()), Vector::splat(simd, self.b.first()));
+        Series { first: Vector::splat(simd, self.first.first()), a, b, c }
+    }
+
     fn terms(self) -> impl Iterator<Item = f64> {
         (0..).scan(self.first, move |term, k: i32| {
             Some(core::mem::replace(term, *term * self.ratio(k.into())).first())
