@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 
 /// About how many searches take as long as building so many columns. A large search misses the cache.
 fn searches_in_a_build(columns: usize) -> usize {
-    columns / if columns <= 1 << 18 { 8 } else { 24 }
+    columns / (columns >> 15).clamp(8, 48)
 }
 
 /// It searches until that has cost as much as the table would, and then builds the table.

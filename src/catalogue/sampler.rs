@@ -11,8 +11,11 @@ use alloc::boxed::Box;
 use alloc::format;
 use core::fmt;
 
-/// Up to this many values are made faster one by one than by a fill.
-const FEW: usize = 3;
+/// Up to this many values are made faster one by one than by a fill. A costly law's fill has more
+/// passes to start.
+const fn few(layout: Layout) -> usize {
+    3 + layout.cost / 64
+}
 
 /// Any distribution, with its parameters, from [`Entry::sampler`](super::Entry::sampler).
 ///
@@ -108,7 +111,8 @@ impl<D: Sampler<Output: Value> + Send> Erased for Constant<D> {
 
     fn fill(&self, rng: &mut Engine, threads: Threads, out: SliceMut) -> Result<(), Error> {
         let out = typed::<D::Output>(out)?;
-        if out.len() > FEW || rng.span(D::LAYOUT, FEW as u128).is_err() {
+        let few = const { few(D::LAYOUT) };
+        if out.len() > few || rng.span(D::LAYOUT, few as u128).is_err() {
             return rng.try_fill_with(&self.0, threads, out);
         }
         out.fill_with(|| self.0.draw(rng));
