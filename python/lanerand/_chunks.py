@@ -1,7 +1,7 @@
 """The chunks in which a lazy array is made, which may be wider than those that were asked for.
 
-A chunk that cuts rows is many runs of the stream, and the generator must cross the gaps between them.
-Where that would cost more than the values do, one task makes several neighbours.
+A chunk that cuts rows is many runs of the stream, and the generator must cross the gaps between
+them. Where that would cost more than the values do, one task makes several neighbours.
 """
 
 import itertools
@@ -38,7 +38,7 @@ def whole_rows(chunks: Any, shape: Shape, dtype: np.dtype[Any]) -> tuple[Chunks,
 
 
 def best_group(chunks: Chunks, item_size: int) -> Group:
-    """A group that is cheap to make, and within Dask's `array.chunk-size` unless it is one chunk."""
+    """A group that is cheap to make. It is one chunk, or within Dask's `array.chunk-size`."""
     most = parse_bytes(dask.config.get("array.chunk-size")) // item_size
 
     def cost(group: Group) -> float:
@@ -74,7 +74,8 @@ def members(chunks: Chunks, group: Group, place: Shape) -> list[tuple[slice, ...
 
 def apart(groups: Any, chunks: Chunks, group: Group) -> Any:
     """The array whose chunks are listed, as by `members`, in the blocks of `groups`."""
-    name, tasks = f"member-{groups.name}", {}
+    name = f"member-{groups.name}"
+    tasks: dict[Any, Any] = {}
     for place in np.ndindex(groups.numblocks):
         axes = zip(chunks, group, place, strict=True)
         places = (range(len(cuts))[at * count : (at + 1) * count] for cuts, count, at in axes)

@@ -1,6 +1,5 @@
 //! The distributions of rows.
 
-mod cholesky;
 mod dirichlet;
 mod multinomial;
 mod normal;

@@ -203,7 +203,8 @@ impl Rest {
         let groups = self.upper.chunks_exact_mut(TOGETHER * stride);
         let groups = (0..).step_by(TOGETHER).zip(groups).skip(self.first_open / TOGETHER);
         vectorize!(Cpu::best(), |simd| for (first, rows) in groups {
-            if waiting.chunks_exact(stride).any(|column| column[first..][..TOGETHER] != [0.0; 4]) {
+            let reaches = |column: &[f64]| column[first..][..TOGETHER] != [0.0; TOGETHER];
+            if waiting.chunks_exact(stride).any(reaches) {
                 subtract::<_, TOGETHER>(Twice(simd), waiting, first, first..len, rows);
             }
         });
