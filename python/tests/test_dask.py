@@ -63,16 +63,17 @@ def test_narrow_chunks_share_tasks_within_the_limit_of_memory():
     shape, chunks = (3000, 800), (3000, 10)
     whole = Engine(1).random(shape)
 
-    def tasks():
+    def most_chunks_of_a_task():
         array = Lazy(Engine(1), chunks).random(shape)
         assert array.chunksize == chunks
-        return len(array.dask) - array.npartitions
+        blocks = dask.get(dict(array.dask), array.__dask_keys__()[0])
+        return max((block if block.base is None else block.base).size // 30_000 for block in blocks)
 
-    assert 0 < tasks() <= 10
-    with dask.config.set({"array.chunk-size": 2 * 3000 * 10 * 8}):
-        assert tasks() == 40
+    assert most_chunks_of_a_task() >= 8
+    with dask.config.set({"array.chunk-size": 2 * 30_000 * 8}):
+        assert most_chunks_of_a_task() == 2
     with dask.config.set({"array.chunk-size": "1 KiB"}):
-        assert tasks() == 0
+        assert most_chunks_of_a_task() == 1
     for wrap in (np.asarray, da.from_array):
         lazy = Lazy(Engine(1), chunks).normal(wrap(whole), wrap(whole[0]))
         assert np.array_equal(lazy.compute(), Engine(1).normal(whole, whole[0]))
