@@ -63,24 +63,25 @@ def joined(chunks: Chunks, group: Group) -> Chunks:
     )
 
 
-def members(chunks: Chunks, group: Group, place: Shape) -> list[tuple[slice, ...]]:
-    """Where each chunk lies in the group at this place, in C order."""
-    axes = []
+def members(chunks: Chunks, group: Group, place: Shape) -> dict[Shape, tuple[slice, ...]]:
+    """The chunks of the group at this place: each one's own place, and its part of the group."""
+    places, parts = [], []
     for cuts, count, at in zip(chunks, group, place, strict=True):
-        edges = itertools.accumulate(cuts[at * count : (at + 1) * count], initial=0)
-        axes.append([slice(*span) for span in itertools.pairwise(edges)])
-    return list(itertools.product(*axes))
+        own = range(len(cuts))[at * count : (at + 1) * count]
+        edges = itertools.accumulate(cuts[own.start : own.stop], initial=0)
+        places.append(own)
+        parts.append([slice(*span) for span in itertools.pairwise(edges)])
+    return dict(zip(itertools.product(*places), itertools.product(*parts), strict=True))
 
 
 def apart(groups: Any, chunks: Chunks, group: Group) -> Any:
     """The array whose chunks are listed, as by `members`, in the blocks of `groups`."""
     name = f"member-{groups.name}"
-    tasks: dict[Any, Any] = {}
-    for place in np.ndindex(groups.numblocks):
-        axes = zip(chunks, group, place, strict=True)
-        places = (range(len(cuts))[at * count : (at + 1) * count] for cuts, count, at in axes)
-        for number, own in enumerate(itertools.product(*places)):
-            tasks[(name, *own)] = operator.getitem, (groups.name, *place), number
+    tasks: dict[Any, Any] = {
+        (name, *own): (operator.getitem, (groups.name, *place), number)
+        for place in np.ndindex(groups.numblocks)
+        for number, own in enumerate(members(chunks, group, place))
+    }
     graph = HighLevelGraph.from_collections(name, tasks, [groups])
     return da.Array(graph, name, chunks, meta=groups._meta)
 

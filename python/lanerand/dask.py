@@ -217,7 +217,7 @@ def _blocks(
     info = block_info[None]
     (height, *others), dtype = info["chunk-shape"], info["dtype"]
     top, *corner = (span[0] for span in info["array-location"])
-    parts = members(chunks, group, info["chunk-location"])
+    parts = members(chunks, group, info["chunk-location"]).values()
     shapes = [[span.stop - span.start for span in part] for part in parts]
     # One allocation gets huge pages, and is reused by the next group.
     ends = np.cumsum([math.prod(shape) for shape in shapes])

@@ -118,15 +118,14 @@ impl<'a, 'py> Call<'a, 'py> {
 
     /// The work of making draws in this shape, to which the parameters broadcast.
     pub fn job(&self, draws: &[usize]) -> Job<'_> {
-        let mut job = Job::new(self.law, self.shown);
         let varies = (0..self.given.len()).any(|at| !self.axes(at).0.is_empty());
+        let mut job = Job::new(self.law, self.shown, varies);
         for (at, given) in self.given.iter().enumerate() {
             let (outer, inner) = self.axes(at);
-            let source = match (outer, inner) {
-                ([], []) => given.source(inner),
-                _ if !(varies && self.law.broadcasts(at)) => given.source(inner),
-                (_, []) => given.source(draws),
-                _ => given.source(&[draws, inner].concat()),
+            let source = match (varies && self.law.broadcasts(at), inner) {
+                (false, _) => given.source(inner),
+                (true, []) => given.source(draws),
+                (true, _) => given.source(&[draws, inner].concat()),
             };
             job.push(source, inner.iter().product(), !outer.is_empty());
         }

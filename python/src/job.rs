@@ -52,15 +52,14 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(law: &'a Law, shown: ValueType) -> Self {
-        Self { law, shown, sources: Vec::with_capacity(4), shares: SmallVec::new(), varies: false }
+    pub fn new(law: &'a Law, shown: ValueType, varies: bool) -> Self {
+        Self { law, shown, sources: Vec::with_capacity(4), shares: SmallVec::new(), varies }
     }
 
     /// Adds the next parameter.
     pub fn push(&mut self, source: Source<'a>, share: usize, varies: bool) {
         self.sources.push(source);
         self.shares.push((share, varies));
-        self.varies |= varies;
     }
 
     /// About how many values a draw has: as many as it takes of any parameter.
@@ -134,6 +133,6 @@ impl<'a> Job<'a> {
             }));
         }
         let sampler = law.entry.sampler(law.made_as(self.shown), &arguments);
-        sampler.map_err(|error| law.error(error, if self.varies { first } else { 0 }))
+        sampler.map_err(|error| law.error(error, first))
     }
 }

@@ -159,9 +159,7 @@ impl Law {
         let mut arguments = [Argument::Float(0.0); 4];
         let arguments = arguments.get_mut(..parameters.len())?;
         for (at, value) in parameters.iter_borrowed().enumerate() {
-            let (taken, rule) = self.rule(at, shown);
-            let number = given::scalar(rule.name, &value, !is_float(taken))?.ok()?;
-            arguments[at] = typed!(taken, T => T::convert(number, &rule)?.into());
+            arguments[at] = self.quick_number(at, &value, shown)?;
         }
         if let (Some(_), [Argument::Float(low), Argument::Float(high)]) =
             (self.convention, &*arguments)
@@ -185,13 +183,23 @@ impl Law {
         if self.convention != Some(Convention::Remainder) {
             return None;
         }
-        let (taken, rule) = self.rule(0, shown);
-        let number =
-            given::scalar(rule.name, &*parameters.get_borrowed_item(0).ok()?, true)?.ok()?;
-        let number = typed!(taken, T => T::convert(number, &rule)?.into());
+        let number = self.quick_number(0, &*parameters.get_borrowed_item(0).ok()?, shown)?;
         *list = given::short_list(&*parameters.get_borrowed_item(1).ok()?, SHORT)?;
         Run { sources: &[], first: None, width: list.len().max(1), shown }.remainders(list).ok()?;
         self.entry.sampler(self.made_as(shown), &[number, list[..].into()]).ok()
+    }
+
+    /// A parameter as the library takes it, if it is one number that converts.
+    #[inline(always)]
+    fn quick_number(
+        &self,
+        at: usize,
+        value: &Bound<PyAny>,
+        shown: ValueType,
+    ) -> Option<Argument<'static>> {
+        let (taken, rule) = self.rule(at, shown);
+        let number = given::scalar(rule.name, value, !is_float(taken))?.ok()?;
+        Some(typed!(taken, T => T::convert(number, &rule)?.into()))
     }
 
     /// Gives a parameter NumPy's name for it, and counts its index from `first`.

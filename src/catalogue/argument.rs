@@ -113,16 +113,12 @@ impl<'call, 'a> Arguments<'call, 'a> {
         param.ok_or_else(|| self.mismatch(index, argument, format!("of type {}", T::TYPE)))
     }
 
-    /// One number, for all values.
-    pub fn number<T: Number>(&self, index: usize) -> Result<T, Error> {
-        let argument = self.get(index)?;
-        T::from_argument(argument)
-            .ok_or_else(|| self.mismatch(index, argument, format!("one {}", T::TYPE)))
-    }
-
     /// One beyond `usize` is given as the largest, for the constructor to refuse.
     pub fn length(&self, index: usize) -> Result<usize, Error> {
-        self.number::<u64>(index).map(|length| length.try_into().unwrap_or(usize::MAX))
+        let argument = self.get(index)?;
+        let length = u64::from_argument(argument)
+            .ok_or_else(|| self.mismatch(index, argument, "one u64".into()))?;
+        Ok(length.try_into().unwrap_or(usize::MAX))
     }
 
     pub fn list(&self, index: usize) -> Result<&'a [f64], Error> {

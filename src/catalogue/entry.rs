@@ -103,7 +103,6 @@ macro_rules! entries {
             _ => Ok(AnySampler::new(<$type>::$each($($name),*)?)),
         }
     }};
-    (@get $given:ident T $index:ident) => { $given.number::<T>($index) };
     (@get $given:ident length $index:ident) => { $given.length($index) };
     (@get $given:ident $list:ident $index:ident) => { $given.list($index) };
     (@has_rows [$new:ident for rows]) => { true };

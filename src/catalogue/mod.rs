@@ -85,7 +85,8 @@ pub struct Parameter {
 }
 
 /// What a parameter takes. Where that is a number, a slice gives each value its own. Among the
-/// distributions of rows, only the multinomial takes one, as [its `each`](crate::distr::Multinomial::each) does.
+/// distributions of rows, only the multinomial takes one, as
+/// [its `each`](crate::distr::Multinomial::each) does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {

@@ -29,7 +29,7 @@ pub(crate) use rules::{Rules, check, check_each};
 pub use tile::{Many, Tile, narrowed};
 pub(crate) use tile::{Mode, One, on_lanes, pass};
 pub use undecided::{Room, Undecided};
-pub(crate) use weights::largest_weight;
+pub(crate) use weights::{largest_unchecked, largest_weight};
 
 use crate::simd::Simd;
 use bytemuck::{NoUninit, Zeroable};

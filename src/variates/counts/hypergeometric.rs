@@ -7,7 +7,7 @@ use super::Count;
 use super::hat::{Covered, Hat, factorial_parts, poisson_parts};
 use super::law::REJECTION_FROM;
 use super::rejection::{self, Laws};
-use super::series::{Series, WORTH_LISTING};
+use super::series::Series;
 use crate::kernel::{Column, Layout, Mode, Param, Picked, Room, Tile, Undecided, narrowed};
 use crate::simd::{Mask, Simd, Vector, on_one_lane, update, vectorize};
 
@@ -162,17 +162,7 @@ fn run_wide(urns: Urns, tile: &Tile, out: &mut [u64]) {
     }
     if some_narrow && is_constant {
         let law = on_one_lane!(cpu, |lane| Urn::new(first(lane, urns)).series().lane(0));
-        if out.len() >= WORTH_LISTING {
-            law.invert_by_table(tile, [0, 1], out);
-        } else {
-            let counts = &mut *out;
-            vectorize!(cpu, |simd| tile.map(
-                simd,
-                counts,
-                #[inline(always)]
-                |_, word, out| law.splat(simd).invert(word).store(out),
-            ));
-        }
+        law.run(tile, [0, 1], out);
     } else if some_narrow {
         by_inversion(urns, tile, out);
     }

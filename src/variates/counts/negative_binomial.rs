@@ -4,7 +4,7 @@
 //! A value reads three words. The first two are the gamma's, and the last is the count's.
 
 use super::law::REJECTION_FROM;
-use super::series::{Series, WORTH_LISTING};
+use super::series::Series;
 use super::{Count, Law};
 use crate::kernel::{Column, Layout, Many, Mode, Param, Tile, derived, narrowed};
 use crate::simd::{Mask, Scratch, Simd, Vector, on_one_lane, update, vectorize};
@@ -58,11 +58,11 @@ fn run_wide(n: Param<f64>, p: Param<f64>, tile: &Tile, out: &mut [u64]) {
         }
         found
     });
-    if all_short && distinct == 1 && len >= WORTH_LISTING {
+    if all_short && distinct == 1 {
         let (n, p) = (n.get(0), p.get(0));
         let law = on_one_lane!(cpu, |lane| series(Vector::splat(lane, n), Vector::splat(lane, p))
             .lane(0));
-        return law.invert_by_table(tile, [2, 3], out);
+        return law.run(tile, [2, 3], out);
     }
 
     let (mut mean_room, mut scale_room) =

@@ -12,10 +12,10 @@
 
 use super::inversion::{TAIL, UNIT};
 use crate::kernel::Tile;
-use crate::simd::{Mask, Portable, Scalar, Simd, Vector};
+use crate::simd::{Mask, Portable, Scalar, Simd, Vector, for_each_block, vectorize};
 
 /// Fewer values do not repay the building of a table.
-pub const WORTH_LISTING: usize = 64;
+const WORTH_LISTING: usize = 64;
 /// Under any law that is inverted, the chance of this many or more is below 2^-90.
 const MAX_TERMS: usize = 640;
 /// And that of this many is below 1 - [`TAIL`].
@@ -86,7 +86,7 @@ impl<S: Simd> Series<S> {
 impl Series<Scalar<Portable>> {
     /// The same law in every lane.
     #[inline(always)]
-    pub fn splat<S: Simd>(self, simd: S) -> Series<S> {
+    fn splat<S: Simd>(self, simd: S) -> Series<S> {
         let c = self.c.map(
             #[inline(always)]
             |c| Vector::splat(simd, c.first()),
@@ -116,7 +116,27 @@ impl Series<Scalar<Portable>> {
 
     /// Inverts every `step`th word of the tile, from word `first` on.
     #[inline(never)]
-    pub fn invert_by_table(self, tile: &Tile, [first, step]: [usize; 2], out: &mut [u64]) {
+    pub fn run(self, tile: &Tile, [first, step]: [usize; 2], out: &mut [u64]) {
+        if out.len() >= WORTH_LISTING {
+            return self.invert_by_table(tile, [first, step], out);
+        }
+        vectorize!(tile.cpu(), |simd| for_each_block(
+            out,
+            simd.lanes::<u64>(),
+            #[inline(always)]
+            |at, out| {
+                let word = Vector::from_fn(
+                    simd,
+                    #[inline(always)]
+                    |lane| tile.word(first + (at + lane) * step),
+                );
+                self.splat(simd).invert(word).store(out);
+            },
+        ));
+    }
+
+    #[inline(never)]
+    fn invert_by_table(self, tile: &Tile, [first, step]: [usize; 2], out: &mut [u64]) {
         let (mut sums, mut guide) = ([1.0; MAX_LISTED], [0_u8; 1 << CELL_BITS]);
         let (mut sum, mut guided) = (0.0, 0);
         for (k, term) in self.terms().enumerate() {

@@ -4,7 +4,7 @@ use super::tree::{self, BLOCK, Division, block_len};
 use super::{Multinomial, check_trials};
 use crate::engine::Engine;
 use crate::error::{Error, require, same_length};
-use crate::kernel::{Reader, RowKernel, check_row_len, largest_weight};
+use crate::kernel::{Reader, RowKernel, check_row_len, largest_unchecked, largest_weight};
 use crate::simd::Scratch;
 use crate::threads::Threads;
 use crate::variates::counts::{self, Count};
@@ -103,20 +103,11 @@ impl<T: Count> Multinomials<'_, T> {
             }
             let cells = trials.len() * block;
             let (counts, divisions) = (count_room.take(cells), division_room.take(cells));
-            tree::weigh(
-                weights.chunks_exact(len).map(
-                    #[inline(always)]
-                    |row| {
-                        (
-                            row,
-                            f64::from_bits(
-                                row.iter().fold(0, |most, x| x.abs().to_bits().max(most)),
-                            ),
-                        )
-                    },
-                ),
-                divisions,
+            let rows = weights.chunks_exact(len).map(
+                #[inline(always)]
+                |row| (row, largest_unchecked(row)),
             );
+            tree::weigh(rows, divisions);
             counts.iter_mut().zip(trials).for_each(|(count, &trials)| *count = trials.into());
             tree::spread(&reader.tile(counts::LAYOUT, cells), block, divisions, counts);
             tree::write(counts, block, 0, len, out);
